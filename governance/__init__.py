@@ -1,0 +1,1 @@
+"""Knowledge: scopes, records, proposals, actors, audit and search."""

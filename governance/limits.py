@@ -1,0 +1,17 @@
+"""The stated limits. Input past one is refused at once, with a message that names it."""
+
+TEXT_BYTES = 1024 * 1024
+QUERY_CHARS = 10_000
+TAGS = 50
+EVIDENCE = 50
+PENDING_PER_AGENT = 500
+RESULT_CHARS = 24_000
+
+TITLE_CHARS = 200
+TAG_CHARS = 60
+EVIDENCE_CHARS = 1_000
+DETAIL_CHARS = 10_000
+REASON_CHARS = 2_000
+ROOM_CHARS = 300
+SLUG_CHARS = 100
+PAGE_ITEMS = 100

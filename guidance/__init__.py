@@ -1,0 +1,1 @@
+"""Process: instructions, suggestions and workflows from a markdown vault."""

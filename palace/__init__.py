@@ -1,0 +1,1 @@
+"""Wiring: settings, the command line, the admin site and the MCP server."""
