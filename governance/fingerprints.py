@@ -1,0 +1,107 @@
+"""Recognises cited lines after they have moved, without keeping any of their text."""
+
+import hashlib
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TypedDict
+
+_CONTEXT_LINES = 2
+# Fewer lines than this can turn up in another file by chance.
+_DISTINCTIVE_LINES = 3
+
+
+class Fingerprint(TypedDict):
+    digest: str
+    lines: int
+    anchor: int
+    """The checksum of the rarest line, which is the place to start looking."""
+    offset: int
+    before: list[int]
+    after: list[int]
+    copies: int
+
+
+class Code:
+    """A file's lines that are not blank. Line ends, trailing space and a block's indentation do not count."""
+
+    def __init__(self, data: bytes) -> None:
+        numbered = enumerate(data.removeprefix(b"\xef\xbb\xbf").splitlines(), start=1)
+        kept = {number: text for number, line in numbered if (text := line.rstrip())}
+        self.numbers = list(kept)
+        self.lines = list(kept.values())
+        self.sums = [zlib.crc32(line.lstrip()) for line in self.lines]
+
+    @cached_property
+    def places(self) -> dict[int, list[int]]:
+        places = defaultdict(list)
+        for index, checksum in enumerate(self.sums):
+            places[checksum].append(index)
+        return dict(places)
+
+    def fingerprint(self, span: tuple[int, int] | None) -> Fingerprint | None:
+        """Of those lines, or of the whole file. None if they hold nothing."""
+        cited = [i for i, number in enumerate(self.numbers) if span is None or span[0] <= number <= span[1]]
+        if not cited:
+            return None
+        start, end = cited[0], cited[-1] + 1
+        anchor = min(cited, key=lambda i: (len(self.places[self.sums[i]]), -len(self.lines[i])))
+        mark = Fingerprint(
+            digest=self._digest(start, end),
+            lines=end - start,
+            anchor=self.sums[anchor],
+            offset=anchor - start,
+            before=self._before(start),
+            after=self._after(end),
+            copies=1,
+        )
+        mark["copies"] = len(list(self._occurrences(mark)))
+        return mark
+
+    def is_same_file(self, mark: Fingerprint) -> bool:
+        return len(self.lines) == mark["lines"] and self._digest(0, len(self.lines)) == mark["digest"]
+
+    def still_holds(self, mark: Fingerprint) -> bool:
+        """If a copy is gone, it was the cited one unless another stands among the same neighbours."""
+        starts = list(self._occurrences(mark))
+        return len(starts) >= mark["copies"] or any(self._has_neighbours(mark, s) for s in starts)
+
+    def has_received(self, mark: Fingerprint) -> bool:
+        """Whether lines that left another file are here."""
+        return any(
+            mark["lines"] >= _DISTINCTIVE_LINES or self._has_neighbours(mark, start)
+            for start in self._occurrences(mark)
+        )
+
+    def was_edited_in_place(self, mark: Fingerprint) -> bool:
+        """Its neighbours remain, with something of about its size between them."""
+        before, size = mark["before"], mark["lines"]
+        starts = [index + 1 for index in self.places.get(before[-1], [])] if before else [0]
+        return any(
+            self._after(end) == mark["after"]
+            for start in starts
+            if self._before(start) == before
+            for end in range(start + (size + 1) // 2, min(start + 2 * size + 2, len(self.lines)) + 1)
+        )
+
+    def _occurrences(self, mark: Fingerprint) -> Iterator[int]:
+        for place in self.places.get(mark["anchor"], []):
+            start = place - mark["offset"]
+            end = start + mark["lines"]
+            if start >= 0 and end <= len(self.lines) and self._digest(start, end) == mark["digest"]:
+                yield start
+
+    def _has_neighbours(self, mark: Fingerprint, start: int) -> bool:
+        return self._before(start) == mark["before"] and self._after(start + mark["lines"]) == mark["after"]
+
+    def _before(self, start: int) -> list[int]:
+        return self.sums[max(0, start - _CONTEXT_LINES) : start]
+
+    def _after(self, end: int) -> list[int]:
+        return self.sums[end : end + _CONTEXT_LINES]
+
+    def _digest(self, start: int, end: int) -> str:
+        lines = self.lines[start:end]
+        indent = min(len(line) - len(line.lstrip()) for line in lines)
+        return hashlib.sha256(b"\n".join(line[indent:] for line in lines)).hexdigest()[:32]

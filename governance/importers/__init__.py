@@ -1,0 +1,1 @@
+"""Reading what a team already wrote: decision records and JSON Lines."""

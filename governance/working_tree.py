@@ -1,0 +1,78 @@
+"""The files of a repository or plain folder. Nothing outside it is read, whatever a path or a link says."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from governance.errors import PalaceError
+
+# Other people's files, which may well hold rules and decisions of their own.
+FOREIGN_FOLDERS = frozenset(
+    {
+        ".git",
+        ".venv",
+        "venv",
+        "node_modules",
+        "site-packages",
+        "vendor",
+        "third_party",
+        "fixtures",
+        "testdata",
+    }
+)
+
+
+class Unreadable(PalaceError):
+    code = "unreadable"
+
+
+def git(root: Path, *arguments: str) -> str:
+    """What git prints, or nothing where it fails or is not installed."""
+    command = ["git", "--literal-pathspecs", "-C", str(root), *arguments]
+    try:
+        done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return ""
+    return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def files(folder: Path) -> list[Path]:
+    """Every file under the folder that git does not ignore, in a fixed order."""
+    names = git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
+    if listed := sorted(set(filter(None, names))):
+        return [folder / name for name in listed]
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = set(folders) - FOREIGN_FOLDERS
+        found += (Path(parent, name) for name in names)
+    return sorted(found)
+
+
+def inside(root: Path, path: Path) -> Path:
+    """Where the path really leads, if that is inside the root and is not git's own data."""
+    real = Path(os.path.realpath(path))
+    if not real.is_relative_to(root) or ".git" in map(str.lower, real.relative_to(root).parts):
+        raise Unreadable("it leads outside the repository")
+    return real
+
+
+def read_bytes(root: Path, path: Path, limit: int) -> bytes:
+    try:
+        real = inside(root, path)
+        size = real.stat().st_size
+        if not real.is_file():
+            raise Unreadable("it is not a regular file")
+        if size > limit:
+            raise Unreadable(f"it is larger than the limit of {limit // 2**20} MB")
+        return real.read_bytes()
+    except (OSError, ValueError) as error:
+        raise Unreadable(f"it cannot be read: {getattr(error, 'strerror', error)}") from error
+
+
+def read_text(root: Path, path: Path, limit: int) -> str:
+    """The file's text with its line ends as LF."""
+    try:
+        text = read_bytes(root, path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Unreadable(f"it is not UTF-8 (byte {error.start}); save it as UTF-8") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,1 @@
+"""Reading the rule files of coding agents into guidance notes."""
