@@ -64,6 +64,7 @@ def load_yaml(source: str, first_line: int = 1) -> dict[str, Any]:
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
         _refuse_runaway(yaml.parse(source, Loader=loader), first_line)
+        _refuse_repeated_keys(yaml.compose(source, Loader=loader), first_line)
         loaded = yaml.load(source, Loader=loader) or {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
@@ -87,6 +88,18 @@ def _refuse_runaway(events: Any, first_line: int) -> None:
             raise YamlError(f"nested more than {MAX_DEPTH} deep", line)
         if isinstance(event, yaml.AliasEvent):
             raise YamlError("YAML aliases are not read; quote a value that starts with *", line)
+
+
+def _refuse_repeated_keys(node: Any, first_line: int) -> None:
+    """The loader would keep the last value and drop the others without a word."""
+    if node is None or node.id != "mapping":
+        return
+    seen = set()
+    for key, value in node.value:
+        if str(key.value) in seen:
+            raise YamlError("this key is given twice", first_line + key.start_mark.line)
+        seen.add(str(key.value))
+        _refuse_repeated_keys(value, first_line)
 
 
 def _is_prose(source: str) -> bool:

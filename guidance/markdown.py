@@ -1,0 +1,62 @@
+"""The block structure of a note, as CommonMark reads it."""
+
+import re
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+# str.splitlines also breaks at form feeds and U+2028, which markdown does not.
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+
+class Heading(NamedTuple):
+    level: int
+    title: str
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return f"{'#' * self.level} {self.title}"
+
+
+def lines(text: str) -> list[str]:
+    """The lines with their ends, numbered as `Heading.start` and `Heading.end` number them."""
+    return _LINE.findall(text)
+
+
+def with_line_ends(text: str, newline: str = "\n") -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", newline)
+
+
+def trimmed(text: str) -> str:
+    """With plain line ends and no blank lines around it. The first line keeps its indentation."""
+    text = with_line_ends(text).rstrip()
+    return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+
+
+def headings(text: str) -> list[Heading]:
+    """The document's own headings: not those in code, quotes or list items."""
+    return [
+        Heading(int(token.tag[1]), " ".join(inline.content.split()), *token.map)
+        for token, inline in pairwise(_parser().parse(text))
+        if token.type == "heading_open" and token.level == 0 and token.map
+    ]
+
+
+def first_yaml_fence(text: str) -> tuple[str, int] | None:
+    """The fence's content, and the number of its first line."""
+    for token in _parser().parse(text):
+        if token.type == "fence" and token.map and token.info.lower().split()[:1] in (["yaml"], ["yml"]):
+            return token.content, token.map[0] + 2
+    return None
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Only blocks matter here, and inline parsing is most of the cost.
+    return MarkdownIt("commonmark").disable(["inline", "text_join"])
