@@ -1,0 +1,51 @@
+"""How near texts are to a query in meaning: by their vectors, and then token by token."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from governance.search import vectors, words
+from governance.search.encoder import Embedding
+from governance.search.table import Table
+
+# Among more tokens, some are near by chance: each e-fold over a typical passage's count costs this much.
+CHANCE_PER_LENGTH = 0.03
+TYPICAL_TOKENS = 30
+
+
+@dataclass(frozen=True)
+class Cosines:
+    passages: NDArray[np.float64]  # by passage
+    best: NDArray[np.float64]  # by row, of its nearest passage
+    whole: NDArray[np.float64]  # by row, of all its passages together
+
+
+def cosines(vector: NDArray[np.int8], table: Table) -> Cosines:
+    unit = vectors.unit_length(len(vector))
+    dots = vectors.dots(table.passages.values["vector"], vector[np.newaxis])[:, 0]
+    firsts = table.first_passages.values
+    return Cosines(
+        passages=dots / (unit * unit),
+        best=np.maximum.reduceat(dots, firsts) / (unit * unit),
+        whole=np.add.reduceat(dots, firsts, dtype=np.int64) / (unit * table.norms.values),
+    )
+
+
+def late_interaction(
+    query: Embedding, rarity: dict[str, float], passages: list[bytes]
+) -> NDArray[np.float64]:
+    """For each passage, the mean of each query token's cosine to its nearest. Rare words weigh more."""
+    best, counts = vectors.best_cosines(vectors.quantise(query.tokens), passages)
+    usual = sum(rarity.values()) / len(rarity) if rarity else 1.0
+    weights = [
+        math.sqrt(max((rarity.get(term, usual) for term in words.terms(word)), default=usual))
+        for word in query.words
+    ]
+    total = np.zeros(len(passages))
+    for column, weight in zip(best.T, weights, strict=True):
+        total += weight * column
+    chance = [CHANCE_PER_LENGTH * math.log(max(count, 10) / TYPICAL_TOKENS) for count in counts.tolist()]
+    late: NDArray[np.float64] = np.maximum(total / sum(weights) - chance, 0)
+    return late
