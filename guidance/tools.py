@@ -1,0 +1,3 @@
+from governance.tool import Tool
+
+TOOLS: list[Tool] = []

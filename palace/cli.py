@@ -1,0 +1,89 @@
+"""The `palace` entry point."""
+
+import gc
+import io
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def main(*, django_commands: bool = False) -> None:
+    _ignore_working_directory()
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+    typed, *arguments = sys.argv[1:] or ["help"]
+    name = typed.replace("-", "_")
+    _start_django()
+    if name in command_names():
+        import_module(f"palace.management.commands.{name}").Command().run_from_argv(
+            ["palace", typed, *arguments]
+        )
+    elif django_commands:
+        _run_django_command(name)
+    elif typed == "--version":
+        print(version())
+    elif typed in ("help", "--help", "-h"):
+        print(_overview())
+    else:
+        sys.exit(f"palace: unknown command {typed!r}.\n\n{_overview()}")
+
+
+def command_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules([str(_PACKAGE / "management" / "commands")])]
+
+
+def version() -> str:
+    from importlib import metadata
+
+    return metadata.version("palace-memory")
+
+
+def _ignore_working_directory() -> None:
+    """Palace starts inside other people's repositories, whose code and settings are not its own."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "palace.settings"
+    foreign = {Path(entry).resolve() for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep)}
+    foreign -= {_PACKAGE.parent}
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() not in foreign]
+
+
+def _start_django() -> None:
+    # Imports make little garbage, and looking for it costs a fifth of the start-up.
+    gc.set_threshold(200_000)
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(f"palace: {error}")
+
+
+def _run_django_command(name: str) -> None:
+    from django.core.management import execute_from_command_line
+
+    from palace import home
+
+    if "migrat" not in name:
+        home.ensure_ready()
+    execute_from_command_line()
+
+
+def _overview() -> str:
+    lines = [
+        "usage: palace COMMAND [options]",
+        "",
+        "Agents propose, people approve, every agent recalls.",
+        "",
+    ]
+    for name in command_names():
+        summary = (
+            import_module(f"palace.management.commands.{name}").Command().help.split(". ")[0].rstrip(".")
+        )
+        lines.append(f"  {name.replace('_', '-'):<20}{summary}")
+    return "\n".join([*lines, "", "Run `palace COMMAND --help` for a command's options."])

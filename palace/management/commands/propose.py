@@ -1,0 +1,5 @@
+from palace.management.commands import store
+
+
+class Command(store.Command):
+    help = "The same as store."

@@ -1,0 +1,27 @@
+"""MCP over standard input and output, for one client."""
+
+import asyncio
+import gc
+from concurrent.futures import ThreadPoolExecutor
+
+from mcp.server.stdio import stdio_server
+
+from governance.search import engine
+from palace.access import Access, Local
+from palace.mcp_server import build_server
+
+
+def serve(palace: Access) -> None:
+    if isinstance(palace, Local):
+        engine.warm_up()
+    # What is loaded by now stays for good, so later collections need not look at it.
+    gc.freeze()
+    # One worker means one database connection, and calls that take effect in the order they were sent.
+    with ThreadPoolExecutor(max_workers=1) as worker:
+        asyncio.run(_serve(palace, worker))
+
+
+async def _serve(palace: Access, worker: ThreadPoolExecutor) -> None:
+    server = build_server(lambda context: palace, worker)
+    async with stdio_server() as (read_stream, write_stream):
+        await server.run(read_stream, write_stream, server.create_initialization_options())

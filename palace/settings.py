@@ -1,0 +1,120 @@
+"""Read from PALACE_* environment variables, all optional. Importing this touches no file."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import SimpleLazyObject
+
+from governance import limits
+
+
+def _path(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().resolve()
+
+
+def _shipped(folder: str) -> Path:
+    """The wheel holds these folders inside the package; a checkout, beside it."""
+    package = Path(__file__).resolve().parent
+    return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def _database(url: str) -> dict[str, Any]:
+    if not url:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": PALACE_HOME / "palace.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+                # secure_delete leaves no purged secret in a free page.
+                "init_command": "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+            },
+        }
+    if urlsplit(url).scheme not in ("postgres", "postgresql"):
+        raise ImproperlyConfigured(
+            "PALACE_DATABASE_URL must start with postgresql://. Unset it to use SQLite."
+        )
+    return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+
+
+PALACE_HOME = _path("PALACE_HOME", platformdirs.user_data_path("palace", appauthor=False))
+PALACE_VAULT = _path("PALACE_VAULT", PALACE_HOME / "vault")
+PALACE_URL = os.environ.get("PALACE_URL", "").rstrip("/")
+PALACE_TOKEN = os.environ.get("PALACE_TOKEN", "")
+PALACE_MODEL = os.environ.get("PALACE_MODEL") or "Xenova/all-MiniLM-L6-v2"
+STARTER_VAULT = _shipped("vault")
+
+SECRET_KEY_FILE = PALACE_HOME / "secret-key"
+SECRET_KEY = SimpleLazyObject(SECRET_KEY_FILE.read_text)
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PALACE_URL).hostname])]
+
+DATABASES = {"default": _database(os.environ.get("PALACE_DATABASE_URL", ""))}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "palace",
+    "guidance",
+    "governance",
+    "palace.apps.PalaceAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "palace.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "palace.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_shipped("templates")],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+SERVESTATIC_USE_FINDERS = True
+
+# Cookies ignore ports, so Django's usual names would clash with the user's own projects on localhost.
+SESSION_COOKIE_NAME = "palace_session"
+CSRF_COOKIE_NAME = "palace_csrf"
+LOGIN_URL = "admin:login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+# Escaping can make the largest record six times as long.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 7 * limits.TEXT_BYTES
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

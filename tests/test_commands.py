@@ -1,0 +1,65 @@
+import re
+import stat
+
+import httpx2
+import pytest
+
+DECISION = ("--type", "decision", "--content")
+
+
+def test_a_proposal_is_listed_decided_and_undone(installation):
+    ids = [
+        installation.json("propose", *DECISION, text)["id"] for text in ("[bold]Use JWT", "Use\u200b tabs")
+    ]
+    listing = installation.run("proposals", "--status", "proposed").stdout
+    assert all(text in listing for text in (*ids, "[bold]Use JWT", "Use⟦U+200B⟧ tabs"))
+
+    installation.run("reject", ids[1], "--reason", "Spaces")
+    both = installation.run("approve", *ids, check=False)
+    assert both.returncode == 1
+    assert f"{ids[0]}: approved → dec_" in both.stdout
+    assert "already rejected by owner. Their reason: Spaces" in both.stdout
+    assert "[bold]Use JWT" in installation.run("recall").stdout
+
+    installation.run("undo", ids[0])
+    assert installation.json("recall")["records"] == []
+
+
+def test_text_round_trips_whatever_the_consoles_encoding(installation):
+    narrow = {"PYTHONIOENCODING": "cp1252"}
+    installation.run("store-direct", *DECISION, "-", input="Đà Nẵng → 東京", env=narrow)
+    assert "Đà Nẵng → 東京" in installation.run("recall", env=narrow).stdout
+    assert installation.json("recall", env=narrow)["records"][0]["content"] == "Đà Nẵng → 東京"
+
+
+@pytest.mark.parametrize("marker", ["CLAUDECODE", "CODEX_SANDBOX"])
+def test_an_agents_shell_can_propose_but_not_review(installation, marker):
+    shell = {marker: "1", "PALACE_MODEL": "none"}
+    id = installation.json("store", *DECISION, "Skip the tests", env=shell)["id"]
+    for command in ["approve", id], ["proposals"], ["login"], ["store-direct", *DECISION, "Mine"]:
+        refused = installation.run(*command, env=shell, check=False)
+        assert (refused.returncode, refused.stdout) == (1, "")
+        assert f"{marker} is set" in refused.stderr
+    with installation.serve(env=shell) as server:
+        assert "no sign-in link" in server.stdout.readline()
+
+
+def test_only_palaces_own_commands_run(installation):
+    assert "unknown command 'shell'" in installation.run("shell", check=False).stderr
+
+
+def test_the_first_run_is_private_and_its_link_signs_the_owner_in_once(installation):
+    with installation.serve() as server:
+        link = re.search(r"http\S+", server.stdout.readline())[0]
+        with httpx2.Client(follow_redirects=True) as first, httpx2.Client(follow_redirects=True) as second:
+            assert first.get(link).url.path == "/admin/"
+            assert second.get(link).url.path == "/admin/login/"
+            assert second.get(installation.json("login")["url"]).url.path == "/admin/"
+            assert second.get(f"{server.url}/static/admin/css/base.css").status_code == 200
+            assert second.get(f"{server.url}/healthz").json() == {"status": "ok"}
+    assert stat.S_IMODE(installation.home.stat().st_mode) == 0o700
+
+    with installation.serve() as server:
+        httpx2.get(f"{server.url}/healthz", timeout=60)
+        server.terminate()
+        assert "sign-in" not in server.stdout.read()
