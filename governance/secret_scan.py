@@ -12,7 +12,8 @@ _MIXED_CASE_AND_DIGITS = r"(?=[\w+/-]{0,99}\d)(?=[\w+/-]{0,99}[a-z])(?=[\w+/-]{0
 
 _SHAPES = {
     # Takes the body too, so that redaction leaves none of the key.
-    "a private key": r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?s:.*)|PuTTY-User-Key-File-\d(?s:.*)",
+    "a private key": r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?s:.*)",
+    "a PuTTY private key": r"PuTTY-User-Key-File-\d(?s:.*)",
     "an AWS access key": r"A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}\b",
     "an AWS secret key": r"(?:secret_?access_?key|SECRET_ACCESS_KEY|SecretAccessKey)\W{1,6}[A-Za-z0-9/+]{40}",
     "a Google key": r"AIza[\w-]{35}|GOCSPX-[\w-]{28}|ya29\.[\w-]{30,}+",

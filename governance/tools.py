@@ -50,7 +50,7 @@ TOOLS = [
     Tool(
         name="store",
         service=storing.store,
-        description="Propose one lasting fact for a person to approve: a decision (with rationale), learning, "
+        description="Propose one lasting fact for a person to approve: a decision (rationale), learning, "
         "code fragment (language) or postmortem (severity, root_cause, prevention). "
         "Never progress notes, guesses or secrets.",
         hints=_STORE,
@@ -59,7 +59,7 @@ TOOLS = [
     Tool(
         name="flag_record",
         service=storing.flag_record,
-        description="Propose retiring a record that is wrong or outdated. To correct it, store with supersedes.",
+        description="Propose retiring a wrong or outdated record. To correct it, store with supersedes.",
         writes=True,
     ),
     Tool(

@@ -23,7 +23,7 @@ class Proposal(Knowledge):
     subject = models.TextField(blank=True, help_text="The record or note that it would change.")
     base_version = models.PositiveIntegerField(default=0, help_text="The subject's version when proposed.")
     # Null, not empty, so that any number of proposals can leave the constraint.
-    dedupe_key = models.CharField(max_length=64, unique=True, null=True)
+    dedupe_key = models.CharField(max_length=64, unique=True, null=True)  # noqa: DJ001
     sightings = models.PositiveIntegerField(default=1)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.PROPOSED)
