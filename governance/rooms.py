@@ -11,7 +11,7 @@ from governance.errors import Invalid
 
 _GLOB_SIGN = re.compile(r"[*?\[{]")
 _ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:/")
-_MOST_WILDCARDS = 8
+_MOST_WILDCARDS = 5
 _MOST_ALTERNATIVES = 100
 
 
@@ -46,12 +46,12 @@ def _matcher(room: str) -> Callable[[str], bool]:
 
 
 def _check_glob(field: str, room: str) -> None:
-    from wcmatch._wcparse import PatternLimitException
+    import bracex
 
-    # Matching time grows steeply with each wildcard.
-    if len(re.findall(r"\*+", room)) > _MOST_WILDCARDS:
-        raise Invalid(field, f"has more than the limit of {_MOST_WILDCARDS} wildcards. Simplify it.")
     try:
-        _matcher(room)
-    except PatternLimitException:
+        alternatives = bracex.expand(room, limit=_MOST_ALTERNATIVES)
+    except bracex.ExpansionLimitException:
         raise Invalid(field, f"has more than the limit of {_MOST_ALTERNATIVES} alternatives.") from None
+    # Matching time grows steeply with each wildcard.
+    if any(len(re.findall(r"\*+", glob)) > _MOST_WILDCARDS for glob in alternatives):
+        raise Invalid(field, f"has more than the limit of {_MOST_WILDCARDS} wildcards. Simplify it.")

@@ -50,7 +50,7 @@ def refused(actor, tool="store", **arguments):
         ({"project": "../shop"}, "project: must be a slug"),
         ({"project": "shop", "room": "src/../../etc"}, "room: must be one path inside the repository"),
         ({"project": "shop", "room": "C:\\src"}, "room: must be one path inside the repository"),
-        ({"project": "shop", "room": "*a" * 20}, "room: has more than the limit of 8 wildcards"),
+        ({"project": "shop", "room": "*a" * 20}, "room: has more than the limit of 5 wildcards"),
         ({"project": "shop", "room": "{a,b}" * 30}, "room: has more than the limit of 100 alternatives"),
     ],
 )
