@@ -6,6 +6,7 @@ from governance.models.projects import Project
 from governance.models.proposals import Proposal
 from governance.models.records import Knowledge, Record, RecordVersion
 from governance.models.state import State
+from governance.models.tokens import Token, TokenRole
 
 __all__ = [
     "AuditEntry",
@@ -22,5 +23,7 @@ __all__ = [
     "SignInLink",
     "State",
     "Status",
+    "Token",
+    "TokenRole",
     "Usage",
 ]
