@@ -14,6 +14,10 @@ from governance.search.words import STOP_WORDS
 
 MAX_TOKENS = 256
 MULTILINGUAL_VOCABULARY = 100_000
+_SAMPLE = (
+    "Agents propose decisions, learnings, fragments and postmortems; people read each one, then approve or "
+    "reject it, and every agent in every editor recalls the same answer."
+)
 _LATIN = regex.compile(r"\p{Latin}")
 _OTHER_LETTER = regex.compile(r"[^\P{L}\p{Latin}]")
 
@@ -29,7 +33,6 @@ class Encoder:
     """Thread-safe. Each text is embedded alone: a quantised model's output depends on its whole batch."""
 
     def __init__(self, weights: Path, vocabulary: Path) -> None:
-        self.fingerprint = _fingerprint(weights, vocabulary)
         tokenizer = Tokenizer.from_file(str(vocabulary))
         tokenizer.padding = None
         tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
@@ -40,7 +43,10 @@ class Encoder:
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
-        self.width = len(self.embed("palace").whole)
+        sample = self.embed(_SAMPLE)
+        self.width = len(sample.whole)
+        # Processor types round differently, so the same files are not always the same model.
+        self.fingerprint = _fingerprint([weights, vocabulary], sample.tokens.tobytes())
 
     def can_read(self, text: str) -> bool:
         """An English model finds all Chinese texts alike, and all Russian ones: it must not judge them."""
@@ -74,8 +80,8 @@ def _carries_meaning(word: str) -> bool:
     return word.isalnum() and word not in STOP_WORDS
 
 
-def _fingerprint(*files: Path) -> str:
-    both = hashlib.sha256()
+def _fingerprint(files: list[Path], output: bytes) -> str:
+    both = hashlib.sha256(output)
     for file in files:
         with file.open("rb") as stream:
             both.update(hashlib.file_digest(stream, "sha256").digest())

@@ -26,7 +26,7 @@ class Engine:
 
     @property
     def version(self) -> str:
-        """Names the model by its bytes, so two copies agree wherever they are kept."""
+        """Names the model by its bytes and its output, so two copies agree wherever they are kept."""
         return f"hybrid-{RECIPE}-{self.encoder.fingerprint}" if self.encoder else f"keywords-{RECIPE}"
 
 

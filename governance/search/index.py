@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 
 from governance.search import cache, engine, likeness, vectors
-from governance.search.ranking import Hit, Ranking, Search
+from governance.search.ranking import Hit, Ranking, rank
 from governance.search.table import Entry, Sees, Table
 from governance.search.text import Text
 
@@ -65,8 +65,7 @@ class Index:
             view = self._table.view(sees)
             if not view.texts:
                 return Ranking([], total=0, weak=False)
-            search = Search(query, embedding, self._table, view, self._read_tokens)
-            return search.page(limit=limit, offset=offset)
+            return rank(query, embedding, self._table, view, self._read_tokens, limit=limit, offset=offset)
 
     def similar(self, text: Text, *, sees: Sees, limit: int) -> list[Hit]:
         """Texts that say nearly the same as this one, or its opposite."""

@@ -7,11 +7,14 @@ from numpy.typing import NDArray
 
 from governance.search import keywords, meaning, vectors
 from governance.search.encoder import Encoder
-from governance.search.ranking import DIGITS, Hit, top
+from governance.search.ranking import DIGITS, Hit
 from governance.search.table import Table, View
 from governance.search.text import PASSAGE_CHARS, Text, split
 
-LEAST_COSINE = 0.65
+# Two long texts on one subject are nearer than two short ones that say the same.
+LEAST_COSINE_SHORT = 0.55
+LEAST_COSINE_LONG = 0.7
+LONG_CHARS = 400
 LEAST_SHARED_TERMS = 0.6
 
 
@@ -36,13 +39,12 @@ def look_alikes(probe: Probe, table: Table, view: View, limit: int) -> list[Hit]
         part, least = "keywords", LEAST_SHARED_TERMS
         passages = keywords.match(probe.opening, table, view).coverage
     else:
-        part, least = "meaning", LEAST_COSINE
+        length = min(len(probe.opening) / LONG_CHARS, 1)
+        part, least = "meaning", LEAST_COSINE_SHORT + length * (LEAST_COSINE_LONG - LEAST_COSINE_SHORT)
         passages = meaning.cosines(probe.vector, table).passages
     scores = np.maximum.reduceat(passages, table.first_passages.values).clip(max=1).round(DIGITS)
     hits = []
-    for row in top(np.flatnonzero(view.visible & (scores >= least)), scores, table, limit):
-        own, score = table.passages_of(row), float(scores[row])
-        hits.append(
-            Hit(table.keys[row], score, table.span(own.start + int(passages[own].argmax())), {part: score})
-        )
+    for row in table.top(np.flatnonzero(view.visible & (scores >= least)), scores, limit):
+        score = float(scores[row])
+        hits.append(Hit(table.keys[row], score, table.span(table.best_passage(row, passages)), {part: score}))
     return hits

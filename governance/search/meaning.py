@@ -10,9 +10,9 @@ from governance.search import vectors, words
 from governance.search.encoder import Embedding
 from governance.search.table import Table
 
-# Among more tokens, some are near by chance: each e-fold over a typical passage's count costs this much.
-CHANCE_PER_LENGTH = 0.03
+LUCK = 0.03
 TYPICAL_TOKENS = 30
+FEWEST_TOKENS = 10
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,10 @@ def late_interaction(
     total = np.zeros(len(passages))
     for column, weight in zip(best.T, weights, strict=True):
         total += weight * column
-    chance = [CHANCE_PER_LENGTH * math.log(max(count, 10) / TYPICAL_TOKENS) for count in counts.tolist()]
-    late: NDArray[np.float64] = np.maximum(total / sum(weights) - chance, 0)
-    return late
+    return total / sum(weights) - luck(np.maximum(counts, FEWEST_TOKENS) / TYPICAL_TOKENS)
+
+
+def luck(tries: NDArray[np.int64] | NDArray[np.float64]) -> NDArray[np.float64]:
+    """How much of the best of so many cosines is owed to their number."""
+    # numpy's logarithm can differ in its last bit with the processor.
+    return LUCK * np.array([math.log(count) for count in tries.tolist()])

@@ -15,7 +15,6 @@ KEYWORD_WEIGHT = 0.1
 MEANING_WEIGHT = 0.35
 TOKEN_WEIGHT = 0.55
 CANDIDATES = 60
-PASSAGES_PER_CANDIDATE = 2
 DIGITS = 4
 
 ReadTokens = Callable[[list[int]], list[bytes]]
@@ -36,82 +35,64 @@ class Ranking:
     weak: bool
 
 
-def top(rows: NDArray[np.int64], scores: NDArray[np.float64], table: Table, count: int) -> list[int]:
-    """The best of these rows, in order. Ties break by key, at the cut too."""
-    scores = scores[rows]
-    if 0 < count < len(rows):
-        kept = scores >= np.partition(scores, -count)[-count]
-        rows, scores = rows[kept], scores[kept]
-    pairs = zip((-scores).tolist(), rows.tolist(), strict=True)
-    return [row for *_, row in sorted((score, table.keys[row], row) for score, row in pairs)[:count]]
+@dataclass(frozen=True)
+class Scoring:
+    parts: dict[str, NDArray[np.float64]]  # by row; their sum decides the order
+    evidence: NDArray[np.float64]  # by row; decides what is relevant at all
+    passages: NDArray[np.float64]  # by passage; decides the excerpt
+    bars: relevance.Bars
 
 
-class Search:
+def rank(
+    query: str,
+    embedding: Embedding | None,
+    table: Table,
+    view: View,
+    read_tokens: ReadTokens,
+    *,
+    limit: int,
+    offset: int,
+) -> Ranking:
     """Without an embedding of the query, keywords alone decide."""
+    words = keywords.match(query, table, view)
+    if embedding:
+        scoring = _hybrid(words, embedding, table, view, read_tokens)
+    else:
+        scoring = Scoring({"keywords": words.scores}, words.scores, words.coverage, relevance.KEYWORD_BARS)
+    parts = scoring.parts | {"identifier": words.exact}
+    scores = sum(parts.values(), np.zeros(1)).round(DIGITS)
+    relevant, weak = relevance.judge(scoring.evidence, words, view, scoring.bars)
+    hits = [
+        Hit(
+            key=table.keys[row],
+            score=float(scores[row]),
+            span=table.span(table.best_passage(row, scoring.passages)),
+            parts={name: round(float(part[row]), DIGITS) for name, part in parts.items()},
+        )
+        for row in table.top(relevant, scores, offset + limit)[offset:]
+    ]
+    return Ranking(hits, len(relevant), weak)
 
-    def __init__(
-        self, query: str, embedding: Embedding | None, table: Table, view: View, read_tokens: ReadTokens
-    ) -> None:
-        self._table, self._view = table, view
-        self._keywords = keywords.match(query, table, view)
-        self._passage_scores = self._keywords.coverage
-        self._excerpts: dict[int, int] = {}
-        self._parts = {"keywords": self._keywords.scores}
-        self._bars = relevance.KEYWORD_BARS
-        self._judged = self._keywords.scores
-        if embedding:
-            self._add_meaning(embedding)
-            self._rescore(embedding, read_tokens)
 
-    def page(self, *, limit: int, offset: int) -> Ranking:
-        parts = {**self._parts, "identifier": self._keywords.exact}
-        unnamed = sum(self._parts.values(), np.zeros(1))
-        best = float(unnamed[self._view.visible].max())
-        # Whatever the model thinks, a text that has all the query's words, or its identifier, answers it.
-        literal = self._keywords.complete | (self._keywords.exact > 0)
-        relevant = np.flatnonzero(self._view.visible & (literal | (self._judged >= self._bars.company(best))))
-        scores = (unnamed + self._keywords.exact).round(DIGITS)
-        rows = top(relevant, scores, self._table, offset + limit)
-        hits = [
-            Hit(
-                key=self._table.keys[row],
-                score=float(scores[row]),
-                span=self._table.span(self._excerpts.get(row) or self._best_passages(row)[0]),
-                parts={name: round(float(part[row]), DIGITS) for name, part in parts.items()},
-            )
-            for row in rows[offset:]
-        ]
-        return Ranking(hits, len(relevant), weak=bool(rows and scores[rows[0]] < self._bars.strong))
-
-    def _add_meaning(self, embedding: Embedding) -> None:
-        cosines = meaning.cosines(vectors.quantise(embedding.whole), self._table)
-        self._passage_scores = self._keywords.coverage + cosines.passages
-        self._parts = {
-            "keywords": KEYWORD_WEIGHT * self._keywords.scores,
-            "meaning": MEANING_WEIGHT / 2 * (cosines.best + cosines.whole),
-        }
-        self._bars = relevance.hybrid_bars(passages=self._view.passages, query_tokens=len(embedding.words))
-
-    def _rescore(self, embedding: Embedding, read_tokens: ReadTokens) -> None:
-        rough = self._parts["keywords"] + self._parts["meaning"]
-        visible = np.flatnonzero(self._view.visible)
-        candidates = top(visible, rough + self._keywords.exact, self._table, CANDIDATES)
-        pairs = [(row, passage) for row in candidates for passage in self._best_passages(row)]
-        tokens = read_tokens([passage for _, passage in pairs])
-        late = meaning.late_interaction(embedding, self._keywords.rarity, tokens)
-        best: dict[int, float] = {}
-        for (row, passage), score in zip(pairs, late.tolist(), strict=True):
-            if score > best.get(row, -1):
-                best[row], self._excerpts[row] = score, passage
-        self._parts["tokens"] = np.zeros(len(rough))
-        self._parts["tokens"][candidates] = [TOKEN_WEIGHT * best[row] for row in candidates]
-        # The others rank after the candidates, and are judged by the parts that they have.
-        self._judged = rough / (1 - TOKEN_WEIGHT)
-        self._judged[candidates] = rough[candidates] + self._parts["tokens"][candidates]
-
-    def _best_passages(self, row: int) -> list[int]:
-        own = self._table.passages_of(row)
-        if own.stop - own.start == 1:
-            return [own.start]
-        order = np.argsort(-self._passage_scores[own], kind="stable")[:PASSAGES_PER_CANDIDATE]
-        return [own.start + number for number in order.tolist()]
+def _hybrid(
+    words: keywords.Keywords, embedding: Embedding, table: Table, view: View, read_tokens: ReadTokens
+) -> Scoring:
+    cosines = meaning.cosines(vectors.quantise(embedding.whole), table)
+    passages = words.coverage + cosines.passages
+    parts = {
+        "keywords": KEYWORD_WEIGHT * words.scores,
+        "meaning": MEANING_WEIGHT / 2 * (cosines.best + cosines.whole),
+        # The rest of the texts get nothing here, and so rank after the candidates.
+        "tokens": np.zeros(len(table.keys)),
+    }
+    rough = parts["keywords"] + parts["meaning"] + words.exact
+    candidates = table.top(np.flatnonzero(view.visible), rough, CANDIDATES)
+    tokens = read_tokens([table.best_passage(row, passages) for row in candidates])
+    late = meaning.late_interaction(embedding, words.rarity, tokens)
+    luck = meaning.luck(table.passage_counts.values[candidates])
+    parts["tokens"][candidates] = TOKEN_WEIGHT * np.maximum(late - luck, 0)
+    # A long text answers a question if one passage does, whatever the others are about.
+    evidence = cosines.best.copy()
+    evidence[candidates] = (evidence[candidates] + late) / 2
+    bars = relevance.hybrid_bars(passages=view.passages, query_tokens=len(embedding.words))
+    return Scoring(parts, evidence, passages, bars)

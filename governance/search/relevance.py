@@ -1,25 +1,45 @@
-"""What counts as an answer. Scores are compared with what the best unrelated text reaches by chance."""
+"""What counts as an answer. Evidence is compared with what the best unrelated text reaches by chance."""
 
 import math
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
+from governance.search.keywords import Keywords
+from governance.search.table import View
+
+# Once there is an answer, another text is listed beside it with these shares of the bar and of its evidence.
+SHARE_OF_BAR = 0.7
+SHARE_OF_BEST = 0.5
+
 
 @dataclass(frozen=True)
 class Bars:
-    answer: float  # unless the best score reaches this, the search is a miss
-    strong: float  # and unless it reaches this, it is weak
-
-    def company(self, best: float) -> float:
-        """What a text must score to be listed beside the best one."""
-        return max(0.7 * self.answer, 0.5 * best) if best >= self.answer else math.inf
+    answer: float  # unless some text reaches this, the search is a miss
+    strong: float  # and unless some text reaches this, it is weak
 
 
-KEYWORD_BARS = Bars(answer=0.2, strong=0.5)
+KEYWORD_BARS = Bars(answer=0.15, strong=0.5)
 
 
 def hybrid_bars(*, passages: int, query_tokens: int) -> Bars:
-    """Chance scores rise with the passages searched, and fall as a query has more tokens to match."""
-    chance = 0.02 * math.log(min(max(passages, 10), 1000) / 1000) - 0.05 * math.log(
-        min(max(query_tokens, 2), 12) / 4
-    )
-    return Bars(answer=0.34 + chance, strong=0.45 + chance)
+    """Higher among more passages, where luck goes further; lower for a long query, which none matches whole."""
+    luck = 0.02 * math.log(min(passages, 1000) / 1000)
+    length = 0.08 * math.log(min(max(query_tokens, 4), 12) / 4)
+    answer = max(0.365 + luck - length, 0.25)
+    return Bars(answer=answer, strong=answer + 0.1)
+
+
+def judge(
+    evidence: NDArray[np.float64], words: Keywords, view: View, bars: Bars
+) -> tuple[NDArray[np.int64], bool]:
+    """The relevant rows, and whether even the best of them is weak."""
+    best = float(evidence[view.visible].max())
+    # Whatever the model thinks, a text that has all of a query's words, or its identifier, answers it.
+    named = words.exact > 0
+    relevant = named | words.complete
+    if best >= bars.answer:
+        relevant |= view.visible & (evidence >= max(SHARE_OF_BAR * bars.answer, SHARE_OF_BEST * best))
+    rows = np.flatnonzero(relevant)
+    return rows, bool(len(rows) and best < bars.strong and not named.any())

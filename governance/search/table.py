@@ -126,9 +126,19 @@ class Table:
             found = found[view.visible[self.passage_rows.values[found >> PASSAGE_SHIFT]]]
         return found >> PASSAGE_SHIFT, found & MOST_REPEATS
 
-    def passages_of(self, row: int) -> slice:
-        first = int(self.first_passages.values[row])
-        return slice(first, first + int(self.passage_counts.values[row]))
+    def top(self, rows: NDArray[np.int64], scores: NDArray[np.float64], count: int) -> list[int]:
+        """The best of these rows, in order. Ties break by key, at the cut too."""
+        scores = scores[rows]
+        if 0 < count < len(rows):
+            kept = scores >= np.partition(scores, -count)[-count]
+            rows, scores = rows[kept], scores[kept]
+        pairs = zip((-scores).tolist(), rows.tolist(), strict=True)
+        return [row for _, _, row in sorted((score, self.keys[row], row) for score, row in pairs)[:count]]
+
+    def best_passage(self, row: int, scores: NDArray[np.float64]) -> int:
+        first: int = self.first_passages.values.item(row)
+        count: int = self.passage_counts.values.item(row)
+        return first if count == 1 else first + int(scores[first : first + count].argmax())
 
     def span(self, passage: int) -> Span:
         start, end = self.passages.values["span"][passage].tolist()
