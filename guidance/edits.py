@@ -10,6 +10,7 @@ from guidance import markdown, reader, sections
 from guidance.sections import Outline, Span
 
 Mode = Literal["append", "replace_section", "remove_section", "replace", "replace_part"]
+Fields = dict[str, str | list[str]]
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,12 @@ class Edit:
     mode: Mode
     content: str = ""
     section: str = ""
-    fields: dict[str, str | list[str]] = field(default_factory=dict)
+    fields: Fields = field(default_factory=dict)
 
 
 def apply(text: str, edit: Edit) -> str:
     _check(edit)
-    first_break = re.search(r"\r\n|\r|\n", text)
-    newline = first_break[0] if first_break else "\n"
+    newline = markdown.line_end(text)
     head, body = reader.split(text)
     content = markdown.trimmed(edit.content)
     if edit.mode == "replace":
@@ -34,7 +34,9 @@ def apply(text: str, edit: Edit) -> str:
         body = markdown.with_line_ends(content, newline)
     else:
         body = _edit_body(Outline(body), edit, content, newline)
-    head = _with_fields(head, edit.fields, newline)
+    head = _with_fields(
+        head, edit.fields if edit.mode == "replace" or not text else _added(head, edit), newline
+    )
     if body and head.removeprefix(reader.BOM) and not head.endswith("\n"):
         head += newline
     if reader.split(head + body)[0] != head:
@@ -153,14 +155,21 @@ def _check_structure(outline: Outline, span: Span, block: str, body: str) -> Non
         raise Invalid("content", "at that place it would change the note's other headings; use mode=replace")
 
 
-def _with_fields(head: str, fields: dict[str, str | list[str]], newline: str) -> str:
-    """Rewrite only the lines of the keys that change, so that comments and other keys stay as typed."""
-    import yaml
+def _added(head: str, edit: Edit) -> Fields:
+    """An edit of one part of a note may add tags, but does not rename the note."""
+    held = reader.entries(front_matter.read(head), "tags")
+    new = [tag for tag in edit.fields.get("tags", ()) if tag not in held]
+    return {"tags": [*held, *new]} if new else {}
 
+
+def _with_fields(head: str, fields: Fields, newline: str) -> str:
+    """Rewrite only the lines of the keys that change, so that comments and other keys stay as typed."""
     document = front_matter.read(head)
     changed = {key: value for key, value in fields.items() if document.fields.get(key) != value}
     if not changed:
         return head
+    import yaml
+
     lines = markdown.lines(document.head or f"{head}---{newline}---{newline}")
     source = "".join(lines[:-1])
     for key, value in changed.items():

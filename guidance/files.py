@@ -43,8 +43,9 @@ class Unreadable(Exception):
         self.problem = problem
         self.fix = fix
 
-    def at(self, where: NotePath) -> Problem:
-        return Problem(where.path, f"the file is not read: {self.problem}", self.fix)
+    def at(self, where: NotePath, *, earlier: bool) -> Problem:
+        served = "an earlier version is served" if earlier else "nothing of it is served"
+        return Problem(where.path, f"the file is not read, because {self.problem}; {served}", self.fix)
 
 
 class Folder:
@@ -53,6 +54,7 @@ class Folder:
     def __init__(self, root: Path) -> None:
         self.root = Path(os.path.realpath(root))
         self._listings: dict[str, tuple[_Signature, dict[str, list[str]]]] = {}
+        self._notes: dict[str, tuple[object, dict[NotePath, list[str]]]] = {}
         self._hashes: dict[str, tuple[_Signature, str]] = {}
 
     def exists(self) -> bool:
@@ -77,6 +79,14 @@ class Folder:
             for name, entries in self._listing(place).items():
                 merged.setdefault(name, []).extend(entries)
         return merged
+
+    def notes_in(self, folder: str) -> dict[NotePath, list[str]]:
+        listing = self.names(folder)
+        known = self._notes.get(folder)
+        if known is None or known[0] is not listing:
+            located = ((paths.locate(f"{folder}/{name}"), files) for name, files in listing.items())
+            known = self._notes[folder] = listing, {where: files for where, files in located if where}
+        return known[1]
 
     def files(self, where: NotePath) -> list[str]:
         """The note's file, then any that only differ from it in letter case or spaces."""

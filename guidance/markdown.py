@@ -27,6 +27,11 @@ def lines(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
+def line_end(text: str) -> str:
+    first = re.search(r"\r\n|\r|\n", text)
+    return first[0] if first else "\n"
+
+
 def with_line_ends(text: str, newline: str = "\n") -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", newline)
 

@@ -22,6 +22,7 @@ NOT_NOTES = ("readme", "_index")
 _FOLDER_OF = {note_type: folder for folder, note_type in FOLDERS.items()}
 _NOT_IN_NAMES = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff/\\:*?\"<>|]|^\.|\.$")
 _NAME_BYTES = 200
+_SLUG = re.compile(rf"\w[\w.-]{{0,{limits.SLUG_CHARS - 1}}}")
 _LAYOUT = (
     "a note's path is <layer>/global/<kind>.md or projects/<slug>/<layer>/<kind>.md, "
     "where <layer> is instructions, suggestions or workflows"
@@ -47,6 +48,13 @@ class NotePath(NamedTuple):
     @property
     def path(self) -> str:
         return f"{self.folder}/{self.kind}.md"
+
+
+def layer_named(name: str) -> Layer:
+    for layer in LAYERS:
+        if fold(name) in (layer, f"{layer}s"):
+            return layer
+    raise Invalid("type", f"must be one of: {', '.join(LAYERS)}.")
 
 
 def registry_path(project: str = "") -> NotePath:
@@ -91,7 +99,7 @@ def locate(path: str) -> NotePath | None:
             folder, project = "actions", ""
         case [folder, "global", name] if folder != "actions":
             project = ""
-        case ["projects", project, folder, name] if is_name(project) and not project.startswith("_"):
+        case ["projects", project, folder, name] if _SLUG.fullmatch(project):
             pass
         case _:
             return None

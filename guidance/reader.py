@@ -40,18 +40,18 @@ def read(where: NotePath, text: str) -> Content:
     return Content(
         title=title[: limits.TITLE_CHARS],
         description=document.text("description"),
-        tags=_entries(document, "tags"),
-        paths=_entries(document, "paths"),
+        tags=tuple(tag[: limits.TAG_CHARS] for tag in entries(document, "tags")[: limits.TAGS]),
+        paths=entries(document, "paths"),
         body=body,
         problems=_problems(where, document.error),
     )
 
 
-def _entries(document: front_matter.Document, key: str) -> tuple[str, ...]:
+def entries(document: front_matter.Document, key: str) -> tuple[str, ...]:
     """A list, or one line with commas between its entries."""
     line = document.text(key)
-    entries = _COMMA_OUTSIDE_BRACES.findall(line) if line else document.texts(key)
-    return tuple(filter(None, (entry.strip(" \"'") for entry in entries)))
+    found = _COMMA_OUTSIDE_BRACES.findall(line) if line else document.texts(key)
+    return tuple(filter(None, (entry.strip(" \"'") for entry in found)))
 
 
 def _problems(where: NotePath, error: front_matter.YamlError | None) -> tuple[Problem, ...]:

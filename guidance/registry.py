@@ -74,6 +74,7 @@ class Registry:
         ]
         return min(ranked, key=lambda entry: entry[0])[1] if ranked else None
 
+    @cached_property
     def shared_aliases(self) -> dict[str, list[str]]:
         claims: dict[str, dict[str, None]] = {}
         for action in self.actions.values():

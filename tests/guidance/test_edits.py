@@ -65,7 +65,7 @@ def test_replace_keeps_the_front_matter_unless_it_brings_its_own():
 
 def test_fields_change_only_their_own_lines():
     note = "---\n# ours\nTags:\n  - a\n  - b\nowner: 'me'  # keep\n---\nText\n"
-    edited = apply(note, Edit("append", "More", fields={"tags": ["c"], "title": "Commits: style"}))
+    edited = apply(note, Edit("replace", "Text\n\nMore", fields={"tags": ["c"], "title": "Commits: style"}))
     assert (
         edited == "---\n# ours\ntags:\n- c\nowner: 'me'  # keep\ntitle: 'Commits: style'\n---\nText\n\nMore\n"
     )
@@ -76,7 +76,9 @@ def test_fields_change_only_their_own_lines():
 )
 @settings(derandomize=True, deadline=None)
 def test_any_title_is_read_back_as_given(title):
-    content = reader.read(WHERE, apply("\ufeffText\r\n", Edit("append", "More", fields={"title": title})))
+    content = reader.read(
+        WHERE, apply("\ufeffText\r\n", Edit("replace", "Text\n\nMore", fields={"title": title}))
+    )
     assert (content.title, content.body, content.problems) == (title, "Text\n\nMore", ())
 
 

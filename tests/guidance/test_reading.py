@@ -95,7 +95,7 @@ def test_a_project_adds_to_the_global_action():
     assert merged.actions["coding"].instructions == ("api", "coding", "sql", "base")
     assert merged.actions["coding"].description == "Write code"
     assert list(merged.actions) == ["coding", "ship", "pr-review"]
-    assert merged.shared_aliases() == {"code": ["coding", "ship"]}
+    assert merged.shared_aliases == {"code": ["coding", "ship"]}
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,6 @@ def test_paths_are_read_as_people_type_them(path, where):
         "/instructions/global/coding.md",
         "instructions/global/../../x.md",
         "projects/../instructions/x.md",
-        "projects/_template/instructions/x.md",
         "instructions/global/README.md",
         "instructions/global/_index.md",
         "projects/shop/decisions.md",

@@ -1,0 +1,218 @@
+"""Asking for an edit of a note: an agent's goes to the queue, a person's may apply at once."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from enum import StrEnum
+
+from governance import limits, proposals, review, screening
+from governance.actors import Actor, Role
+from governance.drafts import dedupe_key, derive_title
+from governance.errors import Conflict, Invalid
+from governance.models import Operation, Proposal, Scope, Status
+from governance.results import Result
+from governance.scopes import Place, project_for
+from governance.transactions import writing
+from guidance import edits, handler, notes, paths
+from guidance.edits import Edit, Fields
+from guidance.models import Note, Revision, Source
+from guidance.paths import NotePath
+
+_MESSAGES = {
+    (Status.PROPOSED, False): "Queued for review. Follow it now; other agents get it once a person approves.",
+    (Status.PROPOSED, True): "Already waiting for review.",
+    (Status.APPROVED, False): "Applied. Agents get it on their next call.",
+    (Status.APPROVED, True): "The note already has this; nothing was queued.",
+    (Status.REJECTED, True): "A reviewer rejected this before. Do not propose it again.",
+}
+
+
+class UpsertScope(StrEnum):
+    GLOBAL = "global"
+    PROJECT = "project"
+
+
+class UpsertMode(StrEnum):
+    APPEND = "append"
+    REPLACE_SECTION = "replace_section"
+    REMOVE_SECTION = "remove_section"
+    REPLACE = "replace"
+
+
+def upsert_guidance(
+    actor: Actor,
+    *,
+    type: str,
+    content: str = "",
+    kind: str = "",
+    workflow_id: str = "",
+    scope: str = "",
+    project: str = "",
+    mode: str = "append",
+    section: str = "",
+    title: str = "",
+    tags: Sequence[str] = (),
+    revision: str = "",
+) -> Result:
+    layer = paths.layer_named(type)
+    if not kind and not workflow_id:
+        raise Invalid("workflow_id" if layer == "workflow" else "kind", "is required, such as 'commit'.")
+    field, name = ("kind", kind) if kind else ("workflow_id", workflow_id)
+    name = paths.clean_name(screening.text(field, name), field)
+    if kind and workflow_id and name != paths.fold(workflow_id):
+        raise Invalid("workflow_id", "does not go with kind. Give one of the two.")
+    chosen_mode: edits.Mode = screening.choice("mode", mode or "append", UpsertMode).value
+    if chosen_mode == "replace":
+        screening.required("content", content)
+    edit = Edit(chosen_mode, content, section, {"title": title, "tags": list(tags)})
+    where = NotePath(layer, name, _project(actor, scope, project))
+    return submit(actor, where=where, edit=edit, apply=not actor.is_agent, revision=revision)
+
+
+def submit(
+    actor: Actor,
+    *,
+    where: NotePath,
+    edit: Edit,
+    apply: bool = False,
+    revision: str = "",
+    source: str = "",
+    dry_run: bool = False,
+) -> Result:
+    """Propose the edit and, with `apply`, approve it. `source` names the file that it is imported from."""
+    actor.require_proposer()
+    where = notes.locate(actor, where.path)
+    if apply:
+        actor.require_change(where.project)
+    edit = _screened(edit)
+    with writing():
+        note = notes.for_editing(where)
+        proposal = _proposal(note, edit, revision, source)
+        first = next(iter(Proposal.objects.filter(dedupe_key=proposal.dedupe_key)), None)
+        repeats = first is not None and _still_answers(first, note, overruled=apply and not source)
+        if not repeats and note.exists and edits.is_applied(note.text, edit):
+            return _result(note, Proposal(status=Status.APPROVED, target_id=note.path), duplicate=True)
+        if dry_run:
+            proposal = first if first and repeats else proposal
+            if apply and proposal.status == Status.PROPOSED:
+                proposal.status, repeats = Status.APPROVED, False
+            return _result(note, proposal, duplicate=repeats)
+        if first and not repeats:
+            Proposal.objects.filter(pk=first.pk).update(dedupe_key=None)
+        proposal, duplicate = proposals.submit(actor, proposal, count_sighting=not source)
+        if apply and proposal.status == Status.PROPOSED:
+            review.approve(actor, id=proposal.id)
+            duplicate = False
+        # What a person once took out of the note does not go back in without one.
+        elif first is None and _may_auto_apply(actor, where, edit):
+            _auto_apply(actor, proposal)
+        proposal.refresh_from_db()
+        return _result(note, proposal, duplicate=duplicate)
+
+
+def _project(actor: Actor, scope: str, project: str) -> str:
+    project = project_for(actor, project)
+    if not scope:
+        return project
+    if scope.strip().lower() == Scope.PALACE or screening.choice("scope", scope, UpsertScope) == "global":
+        return ""
+    if not project:
+        raise Invalid("project", "is needed for project scope, and none is known here. Give its slug.")
+    return project
+
+
+def _screened(edit: Edit) -> Edit:
+    fields: Fields = {}
+    for key, value in sorted(edit.fields.items()):
+        if isinstance(value, str):
+            longest = limits.TITLE_CHARS if key == "title" else limits.REASON_CHARS
+            fields[key] = screening.line(key, value, max_chars=longest)
+        else:
+            longest = limits.TAG_CHARS if key == "tags" else limits.ROOM_CHARS
+            entries = screening.lines(key, value, max_items=limits.TAGS, max_chars=longest)
+            fields[key] = [" ".join(entry.split()) for entry in entries]
+    return Edit(
+        edit.mode,
+        screening.text("content", edit.content),
+        screening.line("section", edit.section, max_chars=limits.ROOM_CHARS),
+        {key: value for key, value in fields.items() if value},
+    )
+
+
+def _proposal(note: Note, edit: Edit, revision: str, source: str) -> Proposal:
+    screening.within_size("content", edits.apply(note.text, edit))
+    base = handler.base_of(note.text, edit)
+    if revision and edit.mode != "append" and base != _base_at(note, revision, edit):
+        raise Conflict(
+            "revision: is stale, as that text has changed since. Call read_note, then redo the edit."
+        )
+    place = Place(Scope.PROJECT if note.project else Scope.PALACE, note.project)
+    # Title and tags make no new request of the same text, but other globs do.
+    globs = edit.fields.get("paths")
+    aim = json.dumps([note.path, edit.mode, edit.section.lstrip("# ").casefold(), globs])
+    summary = derive_title(edit.content) if edit.mode == "append" else edit.section
+    return Proposal(
+        operation=Operation.EDIT_NOTE,
+        subject=note.path,
+        base_version=note.number,
+        type=note.type,
+        title=summary if edit.mode == "append" else f"{_verb(edit, note)} {summary or note.kind}",
+        content=edit.content,
+        details={"mode": edit.mode, "section": edit.section, "fields": edit.fields, "base": base},
+        source=source,
+        dedupe_key=dedupe_key(note.type, place, edit.content, operation=Operation.EDIT_NOTE, target=aim),
+        **place._asdict(),
+    )
+
+
+def _verb(edit: Edit, note: Note) -> str:
+    if edit.mode == "replace":
+        return "Rewrite" if note.exists else "Create"
+    return {"replace_section": "Rewrite section", "remove_section": "Remove section"}.get(edit.mode, "Import")
+
+
+def _base_at(note: Note, revision: str, edit: Edit) -> str | None:
+    digest = screening.identifier("revision", revision).removeprefix("rev_")
+    seen = Revision.objects.filter(note__path=note.path, hash__startswith=digest).exclude(hash="").first()
+    with suppress(Invalid):
+        return handler.base_of(seen.text, edit) if seen and len(digest) >= 12 else None
+    return None
+
+
+def _still_answers(first: Proposal, note: Note, *, overruled: bool) -> bool:
+    """Whether an earlier proposal of the same edit stands, so that this one is only a repeat."""
+    if first.status == Status.REJECTED:
+        return not overruled
+    if first.status == Status.PROPOSED:
+        return not overruled and not handler.is_stale(first, note)
+    if first.source:
+        # People's edits of what was imported stay until the source file itself changes.
+        imports = Proposal.objects.filter(subject=first.subject, source=first.source, status=Status.APPROVED)
+        return not imports.filter(reviewed_at__gt=first.reviewed_at).exists()
+    if first.edit:
+        return not overruled
+    with suppress(Invalid):
+        return note.exists and edits.is_applied(note.text, handler.edit_of(first))
+    return False
+
+
+def _may_auto_apply(actor: Actor, where: NotePath, edit: Edit) -> bool:
+    if not (actor.is_agent and where.type == "suggestion" and edit.mode == "append"):
+        return False
+    unreviewed = Revision.objects.awaiting_review().filter(
+        source=Source.AUTO_APPLY, note__project=where.project
+    )
+    return notes.auto_applies(where.project) and unreviewed.count() < limits.PENDING_PER_AGENT
+
+
+def _auto_apply(actor: Actor, proposal: Proposal) -> None:
+    switch = replace(actor, name=Source.AUTO_APPLY.value, role=Role.REVIEWER)
+    review.approve(switch, id=proposal.id)
+    Revision.objects.filter(proposal=proposal).update(source=Source.AUTO_APPLY, author=actor.name)
+
+
+def _result(note: Note, proposal: Proposal, *, duplicate: bool) -> Result:
+    message = _MESSAGES[Status(proposal.status), duplicate]
+    outcome = proposals.outcome(proposal) | {"id": proposal.id or None}
+    return {**outcome, "path": note.path, "duplicate": duplicate, "message": message}

@@ -1,0 +1,73 @@
+"""Search within guidance, on the same engine as knowledge. Importing this loads numpy."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from governance.search import engine
+from governance.search.index import Index
+from governance.search.text import Text
+from guidance.library import Library
+from guidance.paths import Layer, NotePath
+from guidance.shelves import Entry, Shelf
+
+_MOST_HITS = 3
+# Each hit is a whole note, so one that trails the best by far costs an agent more than it gives.
+_CLOSE_TO_BEST = 0.8
+
+
+@dataclass(frozen=True)
+class _View:
+    projects: tuple[str, ...]
+    layers: tuple[Layer, ...]
+
+    def __call__(self, shelf: tuple[str, str]) -> bool:
+        return shelf[0] in self.projects and shelf[1] in self.layers
+
+
+class _Catalog:
+    """The notes of the projects that have been asked about."""
+
+    def __init__(self) -> None:
+        self.index = Index(self._texts)
+        self.entries: dict[str, Entry] = {}
+        self.lock = threading.Lock()
+        self._shelves: dict[str, Shelf] = {}
+
+    def catch_up(self, project: str, shelf: Shelf) -> None:
+        old = self._shelves.get(project) or Shelf()
+        if shelf is old:
+            return
+        gone = [where.path for where, entry in old.entries.items() if shelf.entries.get(where) is not entry]
+        self.index.drop(gone)
+        for path in gone:
+            self.entries.pop(path, None)
+        new = [entry for where, entry in shelf.entries.items() if old.entries.get(where) is not entry]
+        new = [entry for entry in new if entry.where.type != "registry" and entry.content.body]
+        self.entries.update((entry.where.path, entry) for entry in new)
+        self.index.put((it.where.path, it.searchable.digest, (project, it.where.type)) for it in new)
+        self._shelves[project] = shelf
+
+    def _texts(self, keys: Sequence[str]) -> Mapping[str, Text]:
+        return {key: self.entries[key].searchable for key in keys}
+
+
+_catalog = _Catalog()
+
+
+def search(library: Library, layers: Sequence[Layer], query: str) -> tuple[list[Entry], str]:
+    """The best notes, each with its project or global twin, and what to say of the engine."""
+    library.catch_up(layers)
+    with _catalog.lock:
+        for project in library.projects:
+            _catalog.catch_up(project, library.shelf(project))
+        ranking = _catalog.index.search(
+            query, sees=_View(tuple(library.projects), tuple(layers)), limit=_MOST_HITS
+        )
+        # A weak match among records is a hint. Among rules it would be process that nobody set.
+        hits = [] if ranking.weak else ranking.hits
+        best = [
+            _catalog.entries[hit.key].where for hit in hits if hit.score >= _CLOSE_TO_BEST * hits[0].score
+        ]
+    twins = (NotePath(where.type, where.kind, project) for where in best for project in library.projects)
+    return library.get(list(dict.fromkeys(twins))), engine.notice()
