@@ -1,0 +1,1 @@
+"""Unreviewed text as HTML in which nothing runs, loads or hides."""

@@ -1,0 +1,62 @@
+import os
+import shutil
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from playwright.sync_api import sync_playwright
+
+from governance import accounts
+
+
+@pytest.fixture
+def client_for(palace):
+    def signed_in(user=None):
+        client = Client()
+        client.force_login(user or accounts.owner(), backend="django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return signed_in
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium")
+    assert program, "The browser tests need Chromium on the PATH: apt-get install chromium"
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright runs an event loop in this thread, which Django mistakes for async code.
+        patch.setitem(os.environ, "DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def browse(chromium, live_server, transactional_db, client_for):
+    """Opens signed-in pages. A CSP violation, a console error or an outside request fails the test."""
+    contexts, faults = [], []
+
+    def note_console(message):
+        is_refusal = "the server responded with a status of 4" in message.text
+        if message.type == "error" and not is_refusal:
+            faults.append(message.text)
+
+    def note_request(request):
+        if not request.url.startswith((live_server.url, "data:")):
+            faults.append(f"Outside request: {request.url}")
+
+    def open_page(user=None, path="/admin/", **options):
+        options.setdefault("viewport", {"width": 1440, "height": 900})
+        context = chromium.new_context(base_url=live_server.url, **options)
+        contexts.append(context)
+        session = client_for(user).cookies[settings.SESSION_COOKIE_NAME]
+        context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+        page = context.new_page()
+        page.on("console", note_console)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", note_request)
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
