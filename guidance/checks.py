@@ -45,7 +45,7 @@ def _in_notes(library: Library) -> list[Problem]:
         library.report([_NO_REGISTRY])
     for action in registry.actions.values():
         library.bundle(action)
-    library.report(library.shared_aliases(registry))
+    library.report_shared_aliases(registry)
     for entry in library.shelf(library.project).entries.values():
         library.report([*entry.content.problems, *entry.rooms[1], *_in_text(entry)])
     return library.problems

@@ -75,14 +75,12 @@ class Library:
         self._report_missing(action, "workflow", action.workflows, workflows)
         return paired + workflows
 
-    def shared_aliases(self, registry: Registry, of: str = "") -> list[Problem]:
-        problems = []
+    def report_shared_aliases(self, registry: Registry, of: str = "") -> None:
         for alias, ids in registry.shared_aliases.items():
             if not of or of in ids:
-                listing = next(entry for entry in self._registries() if ids[0] in entry.registry.actions)
-                problem = f"the alias '{alias[:60]}' is claimed by both '{ids[0]}' and '{ids[1]}'"
-                problems.append(Problem(listing.where.path, problem, "Keep it for one of them."))
-        return problems
+                listing = next(entry for entry in self._registries() if entry.registry.named(alias))
+                problem = f"the alias '{alias[:60]}' is claimed by both '{min(ids)}' and '{max(ids)}'"
+                self.report([Problem(listing.where.path, problem, "Keep it for one of them.")])
 
     def _registries(self) -> list[Entry]:
         return self._found(map(paths.registry_path, self.projects))

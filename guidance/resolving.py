@@ -74,7 +74,7 @@ def resolve_guidance(
 def list_actions(actor: Actor, *, project: str = "", offset: int = 0) -> Result:
     library = Library(actor, project)
     registry = library.registry()
-    library.report(library.shared_aliases(registry))
+    library.report_shared_aliases(registry)
     actions = [action.as_json() for action in registry.actions.values()]
     result = _page("actions", actions[screening.offset(offset) :], len(actions), offset, library)
     returned = [action["id"] for action in result["actions"]]
@@ -115,7 +115,7 @@ def find_action(library: Library, registry: Registry, name: str, intent: str) ->
         return found
     found = registry.named(name) or registry.mentioned(intent)
     if found:
-        library.report(library.shared_aliases(registry, of=found.id))
+        library.report_shared_aliases(registry, of=found.id)
     return found
 
 

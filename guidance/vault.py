@@ -1,6 +1,5 @@
 """The vault as a whole: binding the database to a folder, and bringing every note in step."""
 
-import shutil
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,30 +10,36 @@ from django.db.models import F
 from governance import audit
 from governance.actors import Actor
 from governance.transactions import writing
-from guidance import binding, history, sync
+from guidance import binding, history, paths, sync
 from guidance.files import Folder, Unreadable
 from guidance.library import Library
-from guidance.models import Note, Source, Vault
+from guidance.models import Note, Revision, Source, Vault
 from guidance.paths import FOLDERS, NotePath
 from guidance.problems import Problem
 
 
 def bind(actor: Actor, *, root: Path | None = None) -> list[Problem]:
-    """Make a folder of this host the vault. Missing notes are written to it, and its own files win."""
+    """Make a folder of this host the vault. Missing notes are written to it, and its own files win.
+
+    On either side, an untouched starter gives way to what people wrote.
+    """
     actor.require_admin()
     folder = Folder(root or settings.PALACE_VAULT)
     sync_all(actor)
-    source = Source.BINDING
     with writing():
-        Note.objects.update(synced=0)
-        if _notes_in(folder):
-            # Starter notes that nobody has touched give way to a vault in use, as if deleted or edited there.
-            Note.objects.filter(number=1, revisions__source=Source.STARTER).update(synced=F("number"))
-        elif not Note.objects.exists():
-            source = Source.STARTER
+        in_use, is_new = bool(_notes_in(folder)), not Note.objects.exists()
+        only_starters = not Revision.objects.exclude(source=Source.STARTER).exists()
+        # A note that counts as synced follows its file, even into deletion.
+        Note.objects.update(synced=F("number") if in_use and only_starters else 0)
+        source = Source.STARTER if is_new and not in_use else Source.BINDING
         # Without the folder, Palace still serves knowledge, and every read names the problem.
         with suppress(OSError):
-            _prepare(folder, starter=source == Source.STARTER)
+            if source == Source.STARTER:
+                _lay_starter(folder)
+            elif not only_starters:
+                _clear_starter(folder)
+            if not folder.exists():
+                (folder.root / "actions").mkdir(parents=True)
         before = Vault.objects.values("folder").first()
         history.announce()
         Vault.objects.update(**binding.claim(folder.root))
@@ -43,9 +48,8 @@ def bind(actor: Actor, *, root: Path | None = None) -> list[Problem]:
         )
     if not folder.exists():
         return [binding.MISSING]
-    return sync.sync(
-        folder, sorted({*_notes_in(folder), *(note.where for note in Note.objects.all())}), source
-    )
+    known = [note.where for note in Note.objects.defer("text")]
+    return sync.sync(folder, sorted({*_notes_in(folder), *known}), source)
 
 
 def sync_all(actor: Actor) -> list[Problem]:
@@ -76,11 +80,22 @@ def _notes_in(folder: Folder) -> list[NotePath]:
     return found
 
 
-def _prepare(folder: Folder, *, starter: bool) -> None:
-    for file in settings.STARTER_VAULT.rglob("*.md") if starter else ():
-        copy = folder.root / file.relative_to(settings.STARTER_VAULT)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if not copy.exists():
-            shutil.copyfile(file, copy)
-    if not folder.exists():
-        (folder.root / "actions").mkdir(parents=True)
+def _starter() -> dict[str, bytes]:
+    files = settings.STARTER_VAULT.rglob("*.md")
+    return {file.relative_to(settings.STARTER_VAULT).as_posix(): file.read_bytes() for file in files}
+
+
+def _lay_starter(folder: Folder) -> None:
+    for path, content in _starter().items():
+        file = folder.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if not file.exists():
+            file.write_bytes(content)
+
+
+def _clear_starter(folder: Folder) -> None:
+    for path, content in _starter().items():
+        file = folder.root / path
+        untouched = paths.locate(path) and file.is_file() and file.read_bytes() == content
+        if untouched and not Note.objects.filter(path=path, text=content.decode()).exists():
+            file.unlink()
