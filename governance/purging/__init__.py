@@ -1,0 +1,1 @@
+"""Removing a leaked secret from everything that holds it."""
