@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from django.conf import settings
 
-from governance import accounts, projects, scopes
+from governance import accounts, bearer, projects, scopes
 from governance.actors import Actor, Role
 from governance.errors import Forbidden
 from governance.repository import find_repository
@@ -24,17 +24,25 @@ class Access(Protocol):
     @property
     def is_agent(self) -> bool: ...
 
+    @property
+    def project(self) -> str:
+        """The project of calls that name none, or empty."""
+
     def call(self, name: str, arguments: Mapping[str, Any], *, client: str = "") -> Result:
         """`client` is the name that an MCP client gave itself. It labels an agent, and grants nothing."""
 
 
 class Local:
-    def __init__(self, actor: Actor) -> None:
+    def __init__(self, actor: Actor, *, named_by_client: bool = True) -> None:
         self.actor = actor
         self.is_agent = actor.is_agent
+        self.project = actor.project
+        self._named_by_client = named_by_client and actor.is_agent
 
     def call(self, name: str, arguments: Mapping[str, Any], *, client: str = "") -> Result:
-        actor = replace(self.actor, name=f"agent:{client}") if client and self.is_agent else self.actor
+        actor = (
+            replace(self.actor, name=f"agent:{client}") if client and self._named_by_client else self.actor
+        )
         return tools.call_from_worker(actor, name, arguments)
 
 
@@ -44,7 +52,20 @@ def agent_marker() -> str:
     return next((name for name in markers if os.environ[name]), "")
 
 
-def open_access(interface: str, *, agent: bool, project: str = "", all_projects: bool = False) -> Access:
+def open_access(
+    interface: str,
+    *,
+    agent: bool,
+    project: str = "",
+    all_projects: bool = False,
+    timeout: float | None = None,
+) -> Access:
+    """`timeout` is the seconds to wait for the team's server to connect, and then to answer."""
+    if settings.PALACE_TOKEN:
+        from palace.remote import Remote
+
+        marker = _marker_for(interface)
+        return Remote(agent=agent, marker=marker, project=project, all_projects=all_projects, timeout=timeout)
     return Local(local_actor(interface, agent=agent, project=project, all_projects=all_projects))
 
 
@@ -57,7 +78,7 @@ def local_actor(interface: str, *, agent: bool, project: str = "", all_projects:
         )
     home.ensure_ready()
     if agent:
-        marker = agent_marker() if interface == "cli" else ""
+        marker = _marker_for(interface)
         actor = Actor(name=f"agent:{interface}", role=Role.AGENT, interface=interface, agent_marker=marker)
     else:
         actor = accounts.actor_for(accounts.owner(), interface)
@@ -66,6 +87,10 @@ def local_actor(interface: str, *, agent: bool, project: str = "", all_projects:
         project = scopes.project_for(actor, project)
     elif repository:
         project = projects.identify(actor, remote=repository.remote, folder=repository.folder)
-    if agent and project and not all_projects:
-        actor = replace(actor, projects=frozenset({project}))
-    return replace(actor, project=project, repository=repository.root if repository else None)
+    actor = replace(actor, project=project, repository=repository.root if repository else None)
+    return actor if all_projects else bearer.confined(actor)
+
+
+def _marker_for(interface: str) -> str:
+    """Only a command is an agent because of its shell. An MCP server is one because of its mode."""
+    return agent_marker() if interface == "cli" else ""

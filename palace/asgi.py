@@ -1,7 +1,10 @@
 import os
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "palace.settings"
+django.setup()
 
-application = get_asgi_application()
+from palace.server import Server  # noqa: E402
+
+application = Server()

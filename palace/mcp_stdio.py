@@ -2,10 +2,13 @@
 
 import asyncio
 import gc
+import os
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 from mcp.server.stdio import stdio_server
 
+from governance import read_log
 from governance.search import engine
 from palace.access import Access, Local
 from palace.mcp_server import build_server
@@ -18,7 +21,14 @@ def serve(palace: Access) -> None:
     gc.freeze()
     # One worker means one database connection, and calls that take effect in the order they were sent.
     with ThreadPoolExecutor(max_workers=1) as worker:
+        signal.signal(signal.SIGTERM, lambda *_: worker.submit(_log_reads_and_exit))
         asyncio.run(_serve(palace, worker))
+
+
+def _log_reads_and_exit() -> None:
+    read_log.flush()
+    # A thread that waits on standard input would hold up an ordinary exit.
+    os._exit(0)
 
 
 async def _serve(palace: Access, worker: ThreadPoolExecutor) -> None:

@@ -1,6 +1,7 @@
 """Read from PALACE_* environment variables, all optional. Importing this touches no file."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -40,18 +41,41 @@ def _database(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "PALACE_DATABASE_URL must start with postgresql://. Unset it to use SQLite."
         )
-    return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+    try:
+        database = dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)
+    except ValueError:
+        raise ImproperlyConfigured(
+            "PALACE_DATABASE_URL is not a valid URL. Percent-encode any / ? # or @ in its password."
+        ) from None
+    return {**database, "OPTIONS": {"connect_timeout": 10, **database.get("OPTIONS", {})}}
+
+
+def _public_address(url: str) -> str:
+    address = url.strip().rstrip("/").lower()
+    if address and not re.fullmatch(r"https?://(\[[0-9a-f:.]+\]|[\w.-]+)(:\d{1,5})?", address):
+        raise ImproperlyConfigured(
+            "PALACE_URL must be a scheme and a host, with no path, such as https://palace.example.com."
+        )
+    return address
+
+
+def _number(variable: str, default: int) -> int:
+    text = os.environ.get(variable, "").strip() or str(default)
+    if not text.isdecimal():
+        raise ImproperlyConfigured(f"{variable} must be a whole number, such as {default}.")
+    return int(text)
 
 
 PALACE_HOME = _path("PALACE_HOME", platformdirs.user_data_path("palace", appauthor=False))
 PALACE_VAULT = _path("PALACE_VAULT", PALACE_HOME / "vault")
-PALACE_URL = os.environ.get("PALACE_URL", "").rstrip("/")
-PALACE_TOKEN = os.environ.get("PALACE_TOKEN", "")
+PALACE_URL = _public_address(os.environ.get("PALACE_URL", ""))
+PALACE_TOKEN = os.environ.get("PALACE_TOKEN", "").strip()
+PALACE_RATE_LIMIT = _number("PALACE_RATE_LIMIT", 12_000)
 PALACE_MODEL = os.environ.get("PALACE_MODEL") or "Xenova/all-MiniLM-L6-v2"
 STARTER_VAULT = _shipped("vault")
 
 SECRET_KEY_FILE = PALACE_HOME / "secret-key"
-SECRET_KEY = SimpleLazyObject(SECRET_KEY_FILE.read_text)
+SECRET_KEY = os.environ.get("PALACE_SECRET_KEY") or SimpleLazyObject(SECRET_KEY_FILE.read_text)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PALACE_URL).hostname])]
 
@@ -108,6 +132,19 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # Escaping can make the largest record six times as long.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 7 * limits.TEXT_BYTES
+
+CSRF_TRUSTED_ORIGINS = [PALACE_URL] if PALACE_URL else []
+if PALACE_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(PALACE_URL).netloc
+    # A probe comes from behind the proxy, and a redirect cannot protect a token that is already sent.
+    SECURE_REDIRECT_EXEMPT = ["^healthz", "^api/"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains, and its preloading, would bind sites that are not Palace's.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+REST_FRAMEWORK = {"UNAUTHENTICATED_USER": None}
 
 USE_I18N = False
 TIME_ZONE = "UTC"

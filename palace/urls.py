@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
-from django.urls import path
+from django.urls import include, path
 from django.views.generic import RedirectView
 
 from governance.models import State
@@ -20,5 +20,7 @@ admin.autodiscover()
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", admin.site.urls),
+    path("api/v1/", include("palace.api")),
     path("healthz", health),
+    path("healthz/", health),
 ]

@@ -1,11 +1,12 @@
+import os
 import socket
 
 from django.contrib.auth.models import User
 from django.core.management.base import CommandParser
+from django.db import connection
 
-from governance import read_log
 from governance.actors import Actor
-from governance.search import engine
+from governance.errors import Invalid, Unavailable
 from palace import addresses, terminal
 from palace.management.base import Options, PalaceCommand
 
@@ -19,22 +20,51 @@ class Command(PalaceCommand):
             "--host", default="127.0.0.1", help="The address to listen on (default 127.0.0.1)"
         )
         parser.add_argument("--port", type=int, default=addresses.PORT, help=f"(default {addresses.PORT})")
+        parser.add_argument("--workers", type=int, default=1, help="Processes, about one a core (default 1)")
 
     def run(self, options: Options) -> None:
-        import uvicorn
-
-        from palace.asgi import application
-
+        if options["workers"] < 1:
+            raise Invalid("--workers", "must be 1 or more.")
         actor = self.actor()
-        family = socket.AF_INET6 if ":" in options["host"] else socket.AF_INET
-        listener = socket.create_server((options["host"], options["port"]), family=family)
-        addresses.remember(*listener.getsockname()[:2])
-        _greet(actor)
-        engine.warm_up()
-        # No access log: it would hold sign-in links.
-        config = uvicorn.Config(application, access_log=False, log_level="warning", lifespan="off")
-        with read_log.flushing_in_background():
-            uvicorn.Server(config).run([listener])
+        with _listen(options["host"], options["port"]) as listener:
+            addresses.remember(options["host"], listener.getsockname()[1])
+            _greet(actor)
+            connection.close()
+            _serve(listener, options["workers"])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise Unavailable(f"Cannot listen there: {error}. Choose another --host or --port.") from None
+
+
+def _serve(listener: socket.socket, workers: int) -> None:
+    import uvicorn
+    from uvicorn.supervisors import Multiprocess
+
+    config = uvicorn.Config(
+        "palace.asgi:application",
+        workers=workers,
+        lifespan="on",
+        ws="none",
+        # An access log would hold sign-in links and queries.
+        access_log=False,
+        log_level="warning",
+        server_header=False,
+        # Longer than clients and proxies keep an idle connection, so none sends on one as it closes.
+        timeout_keep_alive=130,
+        timeout_graceful_shutdown=10,
+        timeout_worker_healthcheck=60,
+    )
+    if workers == 1:
+        uvicorn.Server(config).run([listener])
+    else:
+        # Workers start as `python -c`, which would otherwise import from the working directory.
+        os.environ["PYTHONSAFEPATH"] = "1"
+        Multiprocess(config, [listener]).run()
 
 
 def _greet(actor: Actor) -> None:

@@ -1,0 +1,1 @@
+"""The REST API: adapters over the tools, and filtered lists."""
