@@ -26,6 +26,10 @@ class Unreadable(PalaceError):
     code = "unreadable"
 
 
+class Outside(Unreadable):
+    pass
+
+
 def git(root: Path, *arguments: str) -> str:
     """What git prints, or nothing where it fails or is not installed."""
     command = ["git", "--literal-pathspecs", "-C", str(root), *arguments]
@@ -52,7 +56,7 @@ def inside(root: Path, path: Path) -> Path:
     """Where the path really leads, if that is inside the root and is not git's own data."""
     real = Path(os.path.realpath(path))
     if not real.is_relative_to(root) or ".git" in map(str.lower, real.relative_to(root).parts):
-        raise Unreadable("it leads outside the repository")
+        raise Outside("it leads outside the repository")
     return real
 
 

@@ -6,10 +6,10 @@ from enum import Enum, auto
 from pathlib import PurePosixPath
 
 from governance import front_matter
+from governance.importers.sources import CLIENT_FOLDERS
 from guidance.importers import block, globs
 
 _PLAIN_NAMES = ("agents.md", "claude.md", "gemini.md", "copilot-instructions.md", ".cursorrules")
-CLIENT_FOLDERS = (".agents", ".claude", ".codex", ".cursor", ".gemini", ".github")
 _INCLUDE_OR_FENCE = re.compile(
     r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|^(?:[-*] )?@([^\s@]+\.mdc?)[ \t]*(?:\n|\Z)",
     re.MULTILINE | re.DOTALL,
