@@ -7,12 +7,16 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, close_old_connections
 
 import governance.tools
+import guidance.importers.tools
 import guidance.tools
 from governance.actors import Actor
 from governance.errors import Unavailable
 from governance.results import Result
 
-TOOLS = {tool.name: tool for tool in [*governance.tools.TOOLS, *guidance.tools.TOOLS]}
+TOOLS = {
+    tool.name: tool
+    for tool in [*governance.tools.TOOLS, *guidance.tools.TOOLS, *guidance.importers.tools.TOOLS]
+}
 
 
 def call(actor: Actor, name: str, arguments: Mapping[str, Any]) -> Result:
