@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,13 +73,21 @@ def empty_palace() -> Iterator[Palace]:
 @contextmanager
 def filled_palace(records: int, *, keep: Path | None = None) -> Iterator[Palace]:
     """A palace of short records in PROJECT. With `keep`, it is loaded once and copied for each later run."""
-    kept = keep / f"palace-{records}" if keep else None
     with empty_palace() as palace:
-        if kept and kept.exists():
-            shutil.copytree(kept, palace.folder, dirs_exist_ok=True)
-        else:
+
+        def load() -> None:
             progress(f"Importing {records:,} records")
             palace.load(short_records(records))
-            if kept:
-                shutil.copytree(palace.folder, kept)
+
+        fill_once(palace.folder, keep and keep / f"palace-{records}", load)
         yield palace
+
+
+def fill_once(folder: Path, kept: Path | None, fill: Callable[[], None]) -> None:
+    """Copy the kept folder if there is one. If not, fill this one and keep a copy."""
+    if kept and kept.exists():
+        shutil.copytree(kept, folder, dirs_exist_ok=True)
+        return
+    fill()
+    if kept:
+        shutil.copytree(folder, kept)
