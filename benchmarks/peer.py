@@ -1,4 +1,4 @@
-"""mcp-memory-service, the peer that speed is measured beside. It is installed in an environment of its own."""
+"""mcp-memory-service, the peer that speed is measured beside. It needs an environment of its own."""
 
 import os
 import tempfile
@@ -33,7 +33,9 @@ class Peer:
     def mcp(self) -> AbstractContextManager[Session]:
         home = str(self.folder)
         environment = {**os.environ, **SETTINGS, "HOME": home, "MCP_MEMORY_BASE_DIR": home}
-        return connect(StdioServerParameters(command=str(self.command), args=["server"], env=environment, cwd=home))
+        return connect(
+            StdioServerParameters(command=str(self.command), args=["server"], env=environment, cwd=home)
+        )
 
 
 def search(session: Session, query: str) -> Answer:

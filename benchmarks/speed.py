@@ -74,7 +74,9 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder that keeps the loaded data between runs")
     options = parser.parse_args()
     with ExitStack() as stack:
-        palaces = {size: stack.enter_context(filled_palace(size, keep=options.keep)) for size in options.records}
+        palaces = {
+            size: stack.enter_context(filled_palace(size, keep=options.keep)) for size in options.records
+        }
         ours = [_palace(palace, size) for size, palace in palaces.items()]
         theirs = None
         if options.peer:

@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
-from django.db.models import Max
+from django.db import connection
 
 from governance.drafts import Draft
 from governance.models import Record
@@ -13,6 +13,10 @@ from governance.search.index import Index
 from governance.search.text import Text
 
 _COLUMNS = ("id", "text_digest", "project", "room", "type")
+# The costliest columns to decode, which no result shows. Django fetches one if it is asked for.
+_DEFERRED = ("pins", "created_at", "updated_at")
+_FETCHED = ", ".join(f'"{field.column}"' for field in Record._meta.fields if field.name not in _DEFERRED)
+_shelf = lru_cache(maxsize=4096)(Shelf)
 
 
 class Catalog:
@@ -20,37 +24,48 @@ class Catalog:
 
     def __init__(self, authority: str) -> None:
         self.authority = authority
-        self.index = Index(_fetch_texts)
-        self._projects: set[str] = set()
-        self._change = 0
-        self._lock = threading.Lock()
+        # Held from catching up to ranking, so that no read sees half of a change.
+        self.lock = threading.Lock()
+        self._start_again(0)
 
     def catch_up(self, view: View) -> int:
         """Returns the last change that the index now holds."""
-        with self._lock:
-            if not self._projects:
-                self._change = Record.objects.aggregate(latest=Max("change", default=0))["latest"]
-            if new := {"", *view.projects} - self._projects:
-                self._put(
-                    Record.objects.filter(project__in=new, authority=self.authority).values_list(*_COLUMNS)
-                )
-                self._projects |= new
+        latest = _latest_change()
+        # The count goes back only when the database is replaced by an older copy.
+        if latest < self._change or not self._projects:
+            self._start_again(latest)
+        if new := {"", *view.projects} - self._projects:
+            self._put(Record.objects.filter(project__in=new, authority=self.authority).values_list(*_COLUMNS))
+            self._projects |= new
+            latest = _latest_change()
+        if latest > self._change:
             self._apply_changes()
-            return self._change
+        return self._change
+
+    def _start_again(self, change: int) -> None:
+        self.index = Index(self._fetch_texts)
+        self._projects: set[str] = set()
+        self._change = change
 
     def _apply_changes(self) -> None:
-        changed = list(
-            Record.objects.filter(change__gt=self._change).values_list("change", "authority", *_COLUMNS)
-        )
-        if not changed:
-            return
-        kept = {row[2]: row[2:] for row in changed if row[1] == self.authority and row[4] in self._projects}
-        self.index.drop(row[2] for row in changed if row[2] not in kept)
-        self._put(kept.values())
-        self._change = max(row[0] for row in changed)
+        changed = Record.objects.filter(change__gt=self._change).values_list("change", "authority", *_COLUMNS)
+        kept, gone, latest = [], [], self._change
+        for change, authority, id, digest, project, room, type in changed:
+            latest = max(latest, change)
+            if authority == self.authority and project in self._projects:
+                kept.append((id, digest, project, room, type))
+            else:
+                gone.append(id)
+        self.index.drop(gone)
+        self._put(kept)
+        self._change = latest
 
     def _put(self, rows: Iterable[Sequence[str]]) -> None:
-        self.index.put((id, digest, Shelf(*shelf)) for id, digest, *shelf in rows)
+        self.index.put((id, digest, _shelf(project, room, type)) for id, digest, project, room, type in rows)
+
+    def _fetch_texts(self, ids: Sequence[str]) -> Mapping[str, Text]:
+        found = records_by_id(ids).values()
+        return {record.id: Draft.of(record).text for record in found if record.authority == self.authority}
 
 
 @cache
@@ -58,5 +73,18 @@ def catalog_of(authority: str) -> Catalog:
     return Catalog(authority)
 
 
-def _fetch_texts(ids: Sequence[str]) -> Mapping[str, Text]:
-    return {id: Draft.of(record).text for id, record in Record.objects.in_bulk(ids).items()}
+def records_by_id(ids: Sequence[str]) -> dict[str, Record]:
+    """Plain SQL, as below: every search runs these two, and the ORM would take longer to write them."""
+    if not ids:
+        return {}
+    marks = ",".join(["%s"] * len(ids))
+    found = Record.objects.raw(
+        f"SELECT {_FETCHED} FROM {Record._meta.db_table} WHERE id IN ({marks})", list(ids)
+    )
+    return {record.id: record for record in found}
+
+
+def _latest_change() -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(f'SELECT MAX("change") FROM {Record._meta.db_table}')
+        return int(cursor.fetchone()[0] or 0)

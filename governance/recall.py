@@ -102,10 +102,13 @@ def excerpt(record: Record, span: tuple[int, int] | None = None) -> Result:
     shown = results.window(describe(record), LONG_FIELDS, 0, EXCERPT_CHARS)
     if not shown.get("truncated"):
         return shown
-    if span and len(record.content) > EXCERPT_CHARS:
+    if span:
+        # Search reads the fields as one text, with a blank line between them.
         start, end = span
-        body = record.content if start < len(record.content) else Draft.of(record).text.body
-        shown["content"] = body[start : min(end, start + 2 * EXCERPT_CHARS)]
+        for name, value in {"content": record.content, **Draft.of(record).details}.items():
+            if shown[name] != value and (part := value[max(start, 0) : max(end, 0)].strip("\n")):
+                shown[name] = part
+            start, end = start - len(value) - 2, end - len(value) - 2
     return shown | {"fetch_ref": fetch_ref(record)}
 
 

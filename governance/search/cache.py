@@ -14,7 +14,7 @@ from governance.search.text import Text
 logger = logging.getLogger(__name__)
 
 KEYS_PER_READ = 500
-TEXTS_PER_WRITE = 100
+ROWS_PER_WRITE = 200
 
 
 def read_features(digests: Sequence[str], engine: Engine) -> dict[str, Features]:
@@ -26,18 +26,19 @@ def read_features(digests: Sequence[str], engine: Engine) -> dict[str, Features]
 
 def fill(texts: Sequence[Text], engine: Engine, advance: Callable[[int], None]) -> dict[str, Features]:
     """Derive and cache these texts' features. Returns them by digest, even if they cannot be written."""
+    distinct = {text.digest: text for text in texts}
+    advance(len(texts) - len(distinct))
     found = {}
-    for start in range(0, len(texts), TEXTS_PER_WRITE):
-        rows: list[TextFeatures] = []
-        tokens: dict[str, bytes] = {}
-        for text in texts[start : start + TEXTS_PER_WRITE]:
-            digest = text.digest
-            if digest not in found:
-                found[digest], passages = derive(text, engine)
-                rows.append(TextFeatures(key=f"{digest}:{engine.version}", **found[digest]._asdict()))
-                tokens |= {token_key(digest, number, engine): each for number, each in enumerate(passages)}
-            advance(1)
-        write(rows, tokens)
+    rows: list[TextFeatures] = []
+    tokens: dict[str, bytes] = {}
+    for digest, (features, passages) in zip(distinct, derive(list(distinct.values()), engine), strict=True):
+        found[digest] = features
+        rows.append(TextFeatures(key=f"{digest}:{engine.version}", **features._asdict()))
+        tokens |= {token_key(digest, number, engine): each for number, each in enumerate(passages)}
+        if max(len(rows), len(tokens)) >= ROWS_PER_WRITE or len(found) == len(distinct):
+            write(rows, tokens)
+            rows, tokens = [], {}
+        advance(1)
     return found
 
 

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import regex
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
 
 from governance.search.words import STOP_WORDS
 
@@ -33,6 +31,10 @@ class Encoder:
     """Thread-safe. Each text is embedded alone: a quantised model's output depends on its whole batch."""
 
     def __init__(self, weights: Path, vocabulary: Path) -> None:
+        # Imported here, so that keyword search works where these do not.
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
         tokenizer = Tokenizer.from_file(str(vocabulary))
         tokenizer.padding = None
         tokenizer.truncation = Truncation(max_length=MAX_TOKENS)

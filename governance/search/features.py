@@ -1,21 +1,30 @@
 """What search derives from a text, packed so that an index loads many at once without parsing them."""
 
 import math
+import os
 import zlib
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from governance.search import vectors, words
+from governance.search.encoder import Encoder
 from governance.search.engine import Engine
-from governance.search.text import Text, split
+from governance.search.text import Span, Text, split
 
 # A posting is one integer: a term's hash, then a passage's number, then how often the term occurs there.
 POSTING = np.dtype("<u8")
 TERM_SHIFT = 32
 PASSAGE_SHIFT = 8
 MOST_REPEATS = 255
+
+MOST_THREADS = 4
 
 
 class Features(NamedTuple):
@@ -34,17 +43,32 @@ def term_hash(term: str) -> int:
     return zlib.crc32(term.encode())
 
 
-def derive(text: Text, engine: Engine) -> tuple[Features, list[bytes]]:
-    """A text's features, and the token vectors of each of its passages."""
-    spans = split(text.body)
+def derive(texts: Sequence[Text], engine: Engine) -> Iterator[tuple[Features, list[bytes]]]:
+    """Each text's features, with the token vectors of each of its passages."""
+    spans = [split(text.body) for text in texts]
+    passages = [(text, span) for text, own in zip(texts, spans, strict=True) for span in own]
+    # The model runs outside Python's lock, and each passage is embedded alone, so threads change no result.
+    workers = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+    try:
+        embedded = workers.map(partial(embed, engine.encoder), passages) if engine.encoder else iter(())
+        for text, own in zip(texts, spans, strict=True):
+            pairs = list(islice(embedded, len(own)))
+            yield _pack(text, own, [vector for vector, _ in pairs], engine), [tokens for _, tokens in pairs]
+    finally:
+        workers.shutdown(cancel_futures=True)
+
+
+def embed(encoder: Encoder, passage: tuple[Text, Span]) -> tuple[NDArray[np.int8], bytes]:
+    """A passage's vector and its tokens' vectors, as they are stored."""
+    text, span = passage
+    embedding = encoder.embed(text.passage(span))
+    return vectors.quantise(embedding.whole), vectors.signs(embedding.tokens)
+
+
+def _pack(text: Text, spans: list[Span], embedded: list[NDArray[np.int8]], engine: Engine) -> Features:
     passages = np.zeros(len(spans), passage_type(engine.width))
     passages["span"] = spans
-    tokens = []
-    if engine.encoder:
-        for number, span in enumerate(spans):
-            embedding = engine.encoder.embed(text.passage(span))
-            passages["vector"][number] = vectors.quantise(embedding.whole)
-            tokens.append(vectors.signs(embedding.tokens))
+    passages["vector"] = embedded or 0
     # The title counts twice, and only in the first passage.
     parts = [f"{text.title}\n{text.passage(spans[0])}", *(text.body[start:end] for start, end in spans[1:])]
     counts = [Counter(map(term_hash, words.terms(part))) for part in parts]
@@ -54,10 +78,9 @@ def derive(text: Text, engine: Engine) -> tuple[Features, list[bytes]]:
         for term, repeats in counted.items()
     ]
     whole = passages["vector"].sum(axis=0, dtype=np.int64)
-    features = Features(
+    return Features(
         length=sum(counted.total() for counted in counts),
         norm=math.sqrt(whole @ whole) or 1.0,
         passages=passages.tobytes(),
         terms=np.array(postings, POSTING).tobytes(),
     )
-    return features, tokens

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from governance.search import cache, engine, likeness, vectors
+from governance.search import cache, engine, likeness
+from governance.search.features import embed
 from governance.search.ranking import Hit, Ranking, rank
 from governance.search.table import Entry, Sees, Table
 from governance.search.text import Text
@@ -121,8 +122,6 @@ class Index:
         for passage, row in rows.items():
             text = texts.get(table.keys[row])
             if encoder and text and text.digest == table.digests[row]:
-                made[missing[passage]] = vectors.signs(
-                    encoder.embed(text.passage(table.span(passage))).tokens
-                )
+                _, made[missing[passage]] = embed(encoder, (text, table.span(passage)))
         cache.write([], made)
         return made

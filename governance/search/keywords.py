@@ -18,7 +18,7 @@ IMAGINED_TEXTS = 10
 @dataclass(frozen=True)
 class Keywords:
     scores: NDArray[np.float64]  # by row; 1 for a text of average length that has each term once
-    complete: NDArray[np.bool_]  # by row: has every term
+    share: NDArray[np.float64]  # by row: the share of the query's terms that it has
     exact: NDArray[np.float64]  # by row: the share of the query that is identifiers which it spells alike
     coverage: NDArray[np.float64]  # by passage: the share of the query's rarity that it holds
     rarity: dict[str, float]  # by term
@@ -43,7 +43,7 @@ def match(query: str, table: Table, view: View) -> Keywords:
             exact[rows] += identifiers[term]
     # Dividing by what the query could score, and not by the best score, keeps a weak match weak.
     possible = sum(rarity.values()) or 1
-    return Keywords(scores / possible, matched == max(len(rarity), 1), exact, coverage / possible, rarity)
+    return Keywords(scores / possible, matched / max(len(rarity), 1), exact, coverage / possible, rarity)
 
 
 def _by_row(

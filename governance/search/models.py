@@ -3,8 +3,6 @@
 A key starts with the text's digest and the engine's version.
 """
 
-from collections.abc import Iterable
-
 from django.db import models
 
 
@@ -35,10 +33,3 @@ class PassageTokens(models.Model):
 
     def __str__(self) -> str:
         return self.key
-
-
-def forget(digests: Iterable[str]) -> None:
-    """Delete all that was derived from these texts, under every model."""
-    for digest in digests:
-        TextFeatures.objects.filter(key__startswith=f"{digest}:").delete()
-        PassageTokens.objects.filter(key__startswith=f"{digest}:").delete()

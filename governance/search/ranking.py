@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +21,7 @@ DIGITS = 4
 ReadTokens = Callable[[list[int]], list[bytes]]
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     key: str
     score: float
     span: Span  # the excerpt, as offsets in the body
@@ -58,18 +58,22 @@ def rank(
     if embedding:
         scoring = _hybrid(words, embedding, table, view, read_tokens)
     else:
-        scoring = Scoring({"keywords": words.scores}, words.scores, words.coverage, relevance.KEYWORD_BARS)
+        # A word that every text has scores little, but it is still a word of the query.
+        evidence = np.maximum(words.scores, words.share / 2)
+        scoring = Scoring({"keywords": words.scores}, evidence, words.coverage, relevance.KEYWORD_BARS)
     parts = scoring.parts | {"identifier": words.exact}
     scores = sum(parts.values(), np.zeros(1)).round(DIGITS)
     relevant, weak = relevance.judge(scoring.evidence, words, view, scoring.bars)
+    rows = table.top(relevant, scores, offset + limit)[offset:]
+    shown = np.transpose([part[rows] for part in parts.values()]).round(DIGITS).tolist()
     hits = [
         Hit(
             key=table.keys[row],
             score=float(scores[row]),
             span=table.span(table.best_passage(row, scoring.passages)),
-            parts={name: round(float(part[row]), DIGITS) for name, part in parts.items()},
+            parts=dict(zip(parts, values, strict=True)),
         )
-        for row in table.top(relevant, scores, offset + limit)[offset:]
+        for row, values in zip(rows, shown, strict=True)
     ]
     return Ranking(hits, len(relevant), weak)
 

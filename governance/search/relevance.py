@@ -24,7 +24,7 @@ KEYWORD_BARS = Bars(answer=0.15, strong=0.5)
 
 
 def hybrid_bars(*, passages: int, query_tokens: int) -> Bars:
-    """Higher among more passages, where luck goes further; lower for a long query, which none matches whole."""
+    """Higher among more passages, where luck goes further; lower for a long query, matched only in part."""
     luck = 0.02 * math.log(min(passages, 1000) / 1000)
     length = 0.08 * math.log(min(max(query_tokens, 4), 12) / 4)
     answer = max(0.365 + luck - length, 0.25)
@@ -38,7 +38,7 @@ def judge(
     best = float(evidence[view.visible].max())
     # Whatever the model thinks, a text that has all of a query's words, or its identifier, answers it.
     named = words.exact > 0
-    relevant = named | words.complete
+    relevant = named | (words.share == 1)
     if best >= bars.answer:
         relevant |= view.visible & (evidence >= max(SHARE_OF_BAR * bars.answer, SHARE_OF_BEST * best))
     rows = np.flatnonzero(relevant)

@@ -1,0 +1,70 @@
+import shutil
+import socket
+
+import pytest
+
+from governance.search import engine, hub
+
+STORE = ("store-direct", "--type", "decision", "--content", "Use JWT for auth")
+
+
+@pytest.fixture
+def model_folder(tmp_path, settings):
+    """A copy of the default model."""
+    folder = tmp_path / "model"
+    folder.mkdir()
+    for file in hub.locate(settings.PALACE_MODEL):
+        shutil.copy(file, folder)
+    return folder
+
+
+@pytest.fixture
+def silent_hub():
+    """The address of a hub that takes connections and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        yield server, {"HF_ENDPOINT": f"http://127.0.0.1:{server.getsockname()[1]}", "NO_PROXY": "127.0.0.1"}
+
+
+def test_a_model_is_named_by_its_bytes_wherever_it_is_kept(model_folder, settings):
+    default = engine.route_version()
+    settings.PALACE_MODEL = str(model_folder)
+    assert engine.route_version() == default
+    assert default.startswith("hybrid")
+    assert engine.notice() == ""
+
+
+@pytest.mark.parametrize("name", ["model_quantized.onnx", "tokenizer.json"])
+@pytest.mark.parametrize("damage", ["cut", "empty", "missing"])
+def test_a_damaged_model_falls_back_to_keywords_and_says_so(model_folder, settings, library, name, damage):
+    file = model_folder / name
+    file.write_bytes(file.read_bytes()[: 5_000 if damage == "cut" else 0])
+    if damage == "missing":
+        file.unlink()
+    settings.PALACE_MODEL = str(model_folder)
+    assert library.add({"auth": "Use JWT for auth"}).keys("jwt") == ["auth"]
+    assert engine.route_version().startswith("keywords")
+    assert "keyword search" in engine.notice()
+    assert str(model_folder) in engine.notice()
+
+
+def test_a_first_start_with_no_network_searches_by_keywords(installation, silent_hub, tmp_path):
+    installation.run(*STORE)
+    _, offline = silent_hub
+    with installation.mcp(env=offline | {"HF_HUB_CACHE": str(tmp_path / "empty")}) as session:
+        assert "recall" in session.tools()
+        result = session.call("recall", query="JWT")
+    assert [record["content"] for record in result["records"]] == ["Use JWT for auth"]
+    assert result["route_version"].startswith("keywords")
+    assert "keyword search" in result["message"]
+
+
+def test_a_cached_model_loads_without_the_network(installation, silent_hub, settings):
+    hub.locate(settings.PALACE_MODEL)
+    installation.run(*STORE)
+    server, offline = silent_hub
+    result = installation.json("route", "understand authentication", env=offline)
+    assert len(result["nodes"]) == 1
+    assert result["route_version"] == engine.route_version()
+    with pytest.raises(BlockingIOError):
+        server.accept()
