@@ -41,6 +41,7 @@ class AlwaysJSON(BaseContentNegotiation):
 
 class Endpoint(APIView):
     authentication_classes = [TokenAuthentication]
+    permission_classes = []  # the services decide
     renderer_classes = [CompactJSON]
     content_negotiation_class = AlwaysJSON
     metadata_class = None
@@ -65,8 +66,9 @@ class Endpoint(APIView):
 
 
 class WhoAmI(Endpoint):
+    """Show what this token may do. `projects` is null if it is limited to none."""
+
     def get(self, request: Request) -> Response:
-        """Show what this token may do."""
         actor = self.actor
         return Response(
             {

@@ -1,6 +1,9 @@
 """A running server, and the clients that a team would point at it."""
 
+import threading
+from contextlib import contextmanager
 from functools import cached_property
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx2
 from mcp.client.streamable_http import streamable_http_client
@@ -39,3 +42,30 @@ class Team:
     def publish(self, content, **arguments):
         stored = {"type": "decision", "content": content, **arguments}
         return self.rest(self.human_token).post("tools/store_direct/", json=stored).json()["id"]
+
+
+def error_of(response):
+    return response.status_code, response.json()["error"]["code"]
+
+
+@contextmanager
+def receiver(status=200, **headers):
+    """An HTTP server on loopback that answers every request alike, and keeps each one's path and body."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def answer(self):
+            server.requests.append((self.path, self.rfile.read(int(self.headers.get("Content-Length", 0)))))
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+
+        do_GET = do_POST = answer
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,13 +1,12 @@
 """Commands and stdio servers on a laptop, with PALACE_TOKEN set."""
 
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from tests.installation import Installation
 from tests.support import make_repository
+from tests.team.support import receiver
 
 DECISION = ("--type", "decision", "--content")
 
@@ -75,20 +74,7 @@ def test_what_cannot_reach_the_server_refuses_and_uses_no_local_data(laptop):
 
 
 def test_the_token_follows_no_redirect(laptop):
-    asked = []
-
-    class Redirecting(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_response(307)
-            self.send_header("Location", f"http://localhost:{self.server.server_port}/elsewhere")
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Redirecting) as server:
-        threading.Thread(target=server.serve_forever).start()
-        try:
-            message = refusal(laptop, "recall", env={"PALACE_URL": f"http://127.0.0.1:{server.server_port}"})
-        finally:
-            server.shutdown()
-    assert "redirects elsewhere" in message
-    assert asked == ["/api/v1/whoami/"]
+    with receiver() as elsewhere, receiver(307, Location=elsewhere.url) as redirecting:
+        assert "redirects elsewhere" in refusal(laptop, "recall", env={"PALACE_URL": redirecting.url})
+        assert elsewhere.requests == []
+        assert "not as Palace does" in refusal(laptop, "recall", env={"PALACE_URL": elsewhere.url})
