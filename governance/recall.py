@@ -11,6 +11,7 @@ from governance.search import engine
 
 # A record up to this size is returned whole in a list; a longer one as an excerpt.
 EXCERPT_CHARS = 1_200
+_EVIDENCE_CHARS = 500
 _SUMMARY_CHARS = 200
 _LOOK_ALIKES = 3
 # Reads by id and plain listings involve no ranking, and so no model.
@@ -99,7 +100,9 @@ def describe(record: Record) -> Result:
 
 def excerpt(record: Record, span: tuple[int, int] | None = None) -> Result:
     """A short record whole, or a long one's matching part with the way to the rest."""
-    shown = results.window(describe(record), LONG_FIELDS, 0, EXCERPT_CHARS)
+    prose = [name for name in LONG_FIELDS if name != "evidence"]
+    shown = results.window(describe(record), prose, 0, EXCERPT_CHARS)
+    shown = results.window(shown, ["evidence"], 0, _EVIDENCE_CHARS)
     if not shown.get("truncated"):
         return shown
     if span:

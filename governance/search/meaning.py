@@ -46,7 +46,9 @@ def late_interaction(
     total = np.zeros(len(passages))
     for column, weight in zip(best.T, weights, strict=True):
         total += weight * column
-    return total / sum(weights) - luck(np.maximum(counts, FEWEST_TOKENS) / TYPICAL_TOKENS)
+    total /= sum(weights)
+    total -= luck(np.maximum(counts, FEWEST_TOKENS) / TYPICAL_TOKENS)
+    return total
 
 
 def luck(tries: NDArray[np.int64] | NDArray[np.float64]) -> NDArray[np.float64]:

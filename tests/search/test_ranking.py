@@ -146,9 +146,9 @@ ANSWER = "Refunds above five hundred euros need a second signature from the fina
 def test_the_last_paragraph_of_a_long_record_is_found_and_is_the_excerpt(agent, owner, query):
     for content in TEAM.values():
         publish(owner, content)
-    id = publish(owner, f"{filler(40_000)}\n\n{ANSWER}", title="Minutes")
+    id = publish(owner, f"{filler(40_000)}\n\n{ANSWER}", title="Minutes", evidence=["docs/refunds.md"])
     record = call(agent, "recall", query=query)["records"][0]
-    assert (record["id"], record["truncated"]) == (id, True)
+    assert (record["id"], record["truncated"], record["evidence"]) == (id, True, ["docs/refunds.md"])
     assert record["content"].endswith(ANSWER)
     assert len(record["content"]) <= PASSAGE_CHARS
 
