@@ -26,6 +26,11 @@ ANOTHER_HOST = Problem(
     "it is bound to another host, so this one serves notes from the database and reads no file",
     "That is right for a team's second host. To move the vault here, run `palace vault bind`.",
 )
+UNBOUND = Problem(
+    "vault",
+    "this database came from another data folder, so no file is read",
+    "Run `palace vault bind`.",
+)
 
 
 class Binding(NamedTuple):
@@ -41,7 +46,8 @@ def current() -> Binding:
         cursor.execute("SELECT stamp, host, folder FROM guidance_vault")
         stamp, host, bound_to = cursor.fetchone() or ("", "", "")
     if not host or host != _host_id():
-        return Binding(stamp, bound_to, None, ANOTHER_HOST)
+        # Hosts do not share a SQLite file.
+        return Binding(stamp, bound_to, None, UNBOUND if connection.vendor == "sqlite" else ANOTHER_HOST)
     folder = _folder(settings.PALACE_HOME, bound_to, settings.PALACE_VAULT)
     if folder is None:
         return Binding(stamp, bound_to, None, ANOTHER_FOLDER)

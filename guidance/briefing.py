@@ -1,6 +1,9 @@
 """One call for a task: the rules that bind it, and the records that bear on it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models.functions import Length
 
 from governance import finding, limits, recall, rooms, screening
 from governance.actors import Actor
@@ -44,18 +47,23 @@ def brief(
         # Most tasks are worded without any alias, and their rules must not depend on the wording.
         found = registry.named(DEFAULT_ACTION)
     entries = _notes(library, library.bundle(found) if found else [], touched)
-    records, weak = _records(actor, View(frozenset({library.project} - {""}), touched or None), intent)
+    view = View(frozenset({library.project} - {""}), touched or None)
+    records = _records(actor, view, intent)
     remarks = [
         resolving.FOLLOW if entries else f"No rules apply. {resolving.DO_NOT_INVENT}",
         "No action has that name: see list_actions." if action and not found else "",
-        "The records are weak matches." if weak else "" if records else "No record applies.",
+        records.remark,
         engine.notice() if intent else "",
     ]
-    packer = Packer(
-        {"action": found and found.id}, " ".join(filter(None, remarks)), entries, library.problems
-    )
-    packer.records, packer.budget = records, min(budget, limits.RESULT_CHARS)
-    result = packer.pack()
+    result = Packer(
+        head={"action": found and found.id},
+        message=" ".join(filter(None, remarks)),
+        notes=entries,
+        problems=library.problems,
+        records=records.shown,
+        further_records=records.further,
+        budget=min(budget, limits.RESULT_CHARS),
+    ).pack()
     resolving.log(actor, "brief", library, result, query=" ".join(filter(None, [intent, action, *touched])))
     return result
 
@@ -74,15 +82,25 @@ def _notes(library: Library, bundle: list[Entry], touched: Sequence[str]) -> lis
     return [entry for entry in entries if entry.content.body]
 
 
-def _records(actor: Actor, view: View, intent: str) -> tuple[list[Result], bool]:
-    """The touched rooms' records, those that fit the intent first, and the other best records in between."""
+class _Records(NamedTuple):
+    shown: list[Result]
+    further: int  # in the touched rooms, but more than any budget holds
+    remark: str
+
+
+def _records(actor: Actor, view: View, intent: str) -> _Records:
+    """The touched rooms' records that fit the intent, the other best ones, then the rest of the rooms'."""
     found = finding.search(actor, view, intent, limit=_BEST_RECORDS) if intent else None
-    best = {record.id: recall.excerpt(record, hit.span) for record, hit in found.matches} if found else {}
-    in_rooms = list(finding.listing(actor, view).exclude(room="")) if view.paths else []
-    in_rooms.sort(key=lambda record: -len(record.room))
-    nearby = {record.id: best.get(record.id) or recall.excerpt(record) for record in in_rooms}
-    weak = bool(found and found.weak)
-    both = {id: shown for id, shown in best.items() if id in nearby}
-    return list((both | (nearby | best if weak else best | nearby)).values()), weak and bool(
-        best
-    ) and not nearby
+    matches, weak = (found.matches, found.weak) if found else ([], False)
+    best = [(record, hit.span) for record, hit in matches]
+    in_rooms = finding.listing(actor, view).exclude(room="")
+    in_rooms = in_rooms.exclude(id__in=[record.id for record, _ in best]) if view.paths else in_rooms.none()
+    # The narrowest room is the one with the longest name. Records of one room stay in the listing's order.
+    narrowest_first = in_rooms.order_by(Length("room").desc(), *in_rooms.query.order_by)
+    nearby = [recall.excerpt(record) for record in narrowest_first[: limits.PAGE_ITEMS]]
+    further = in_rooms.count() - len(nearby) if len(nearby) == limits.PAGE_ITEMS else 0
+    both = [recall.excerpt(record, span) for record, span in best if view.paths and record.room]
+    others = [recall.excerpt(record, span) for record, span in best if not (view.paths and record.room)]
+    shown = both + (nearby + others if weak else others + nearby)
+    remark = "Records that match the intent do so weakly." if weak else "" if shown else "No record applies."
+    return _Records(shown, further, remark)

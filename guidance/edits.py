@@ -40,7 +40,7 @@ def apply(text: str, edit: Edit) -> str:
     if body and head.removeprefix(reader.BOM) and not head.endswith("\n"):
         head += newline
     if reader.split(head + body)[0] != head:
-        raise Invalid("content", "it would be read as front matter. Pass title and tags as arguments instead")
+        raise Invalid("content", "it would be read as front matter. Pass title and tags, or use mode=replace")
     return head + body
 
 
@@ -59,17 +59,18 @@ def touched(text: str, edit: Edit) -> str:
 
 def is_applied(text: str, edit: Edit) -> bool:
     """Whether the note already says what the edit would make it say."""
-    edited = apply(text, edit)
     if edit.mode != "append":
-        return markdown.trimmed(edited) == markdown.trimmed(text)
-    head, body = reader.split(text)
+        return markdown.trimmed(apply(text, edit)) == markdown.trimmed(text)
+    _check(edit)
+    body, content = reader.split(text)[1], markdown.trimmed(edit.content)
     if edit.section:
         outline = Outline(body)
-        body = (
-            outline.text(outline.section(outline.heading(edit.section))) if outline.has(edit.section) else ""
-        )
-    present = f"\n\n{markdown.trimmed(edit.content)}\n\n" in f"\n\n{markdown.trimmed(body)}\n\n"
-    return present and reader.split(edited)[0] == head
+        if not outline.has(edit.section):
+            return False
+        heading = outline.heading(edit.section)
+        body = outline.text(Span(heading.end, outline.section(heading).end))
+        content = _without_heading(content, heading.title)
+    return f"\n\n{content}\n\n" in f"\n\n{markdown.trimmed(body)}\n\n"
 
 
 def _check(edit: Edit) -> None:
@@ -146,6 +147,8 @@ def _check_structure(outline: Outline, span: Span, block: str, body: str) -> Non
     added = markdown.headings(block + probe)
     if not added or added[-1].start != len(markdown.lines(block + probe)) - 1:
         raise Invalid("content", "it leaves a code fence or an HTML block open")
+    if span.start == len(outline.lines) and len(added) == 1:
+        return
     expected = [
         *(heading for heading in outline.headings if heading.start < span.start),
         *added[:-1],

@@ -29,6 +29,14 @@ def base_of(text: str, edit: Edit) -> str:
     return Version.of(edits.touched(text, edit)).hash
 
 
+def holds(note: Note, edit: Edit) -> bool:
+    return note.exists and edits.is_applied(note.text, edit)
+
+
+def edited(note: Note, edit: Edit) -> str:
+    return note.text if holds(note, edit) else edits.apply(note.text, edit)
+
+
 def is_stale(proposal: Proposal, note: Note) -> bool:
     with suppress(Invalid):
         return bool(base_of(note.text, edit_of(proposal)) != proposal.details["base"])
@@ -67,8 +75,12 @@ class EditNote:
             raise Invalid("path", "can be changed only for an append, and only to another note.")
         note = notes.for_editing(where)
         before = note.number
-        if not (note.exists and edits.is_applied(note.text, wanted)):
-            notes.change(actor, note, edits.apply(note.text, wanted), Source.PROPOSAL, proposal=proposal)
+        try:
+            notes.change(actor, note, edited(note, wanted), Source.PROPOSAL, proposal=proposal)
+        except Invalid as error:
+            if edit:
+                raise
+            raise Conflict(f"{note.path} has changed, and this edit no longer fits it: {error}") from error
         proposal.target_id = note.path
         proposal.effect = {"before": before, "after": note.number}
 
@@ -86,8 +98,7 @@ def _before_and_after(proposal: Proposal, note: Note) -> tuple[str, str]:
     edit = edit_of(proposal)
     with suppress(Invalid):
         if not is_stale(proposal, note):
-            unchanged = note.exists and edits.is_applied(note.text, edit)
-            return note.text, note.text if unchanged else edits.apply(note.text, edit)
+            return note.text, edited(note, edit)
     then = note.text_at(proposal.base_version) or ""
     with suppress(Invalid):
         return then, edits.apply(then, edit)

@@ -20,6 +20,7 @@ class Library:
         self.projects = [self.project, ""] if self.project else [""]
         self._binding = binding.current()
         self._problems: dict[Problem, None] = {}
+        self._registries: list[Entry] = []
         # Another host's answers are as right as the bound host's, and must read the same.
         if self._binding.problem not in (None, binding.ANOTHER_HOST):
             self.report([self._binding.problem])
@@ -41,7 +42,7 @@ class Library:
         """Those of the notes that exist, in that order."""
         if folder := self._binding.folder:
             self._sync(folder, [where for where in wheres if self._differs(folder, where)])
-        return self._found(wheres)
+        return [entry for where in wheres if (entry := self.shelf(where.project).entries.get(where))]
 
     def named(self, layer: Layer, kinds: Iterable[str]) -> list[Entry]:
         return self.get([NotePath(layer, kind, project) for kind in kinds for project in self.projects])
@@ -60,7 +61,8 @@ class Library:
 
     def registry(self) -> Registry:
         merged = Registry({})
-        for entry in reversed(self.get([paths.registry_path(project) for project in self.projects])):
+        self._registries = self.get([paths.registry_path(project) for project in self.projects])
+        for entry in reversed(self._registries):
             merged = entry.registry.over(merged) if merged.actions or merged.problems else entry.registry
         self.report(merged.problems)
         return merged
@@ -78,27 +80,21 @@ class Library:
     def report_shared_aliases(self, registry: Registry, of: str = "") -> None:
         for alias, ids in registry.shared_aliases.items():
             if not of or of in ids:
-                listing = next(entry for entry in self._registries() if entry.registry.named(alias))
+                listing = next(entry for entry in self._registries if entry.registry.named(alias))
                 problem = f"the alias '{alias[:60]}' is claimed by both '{min(ids)}' and '{max(ids)}'"
                 self.report([Problem(listing.where.path, problem, "Keep it for one of them.")])
-
-    def _registries(self) -> list[Entry]:
-        return self._found(map(paths.registry_path, self.projects))
 
     def _report_missing(self, action: Action, layer: Layer, kinds: Sequence[str], found: list[Entry]) -> None:
         present = {entry.where.kind for entry in found}
         for kind in (kind for kind in kinds if kind not in present):
             listing = next(
                 entry
-                for entry in self._registries()
+                for entry in self._registries
                 if kind in getattr(entry.registry.actions.get(action.id), f"{layer}s", ())
             )
             problem = f"the action '{action.id}' lists the {layer} '{kind}', which has no note"
             fix = f"Create {NotePath(layer, kind, listing.where.project).path}, or take it off the list."
             self.report([Problem(listing.where.path, problem, fix)])
-
-    def _found(self, wheres: Iterable[NotePath]) -> list[Entry]:
-        return [entry for where in wheres if (entry := self.shelf(where.project).entries.get(where))]
 
     def _changed_beside(self, folder: Folder, sample: NotePath) -> list[NotePath]:
         """The notes of one folder that were edited, added or deleted, on either side."""

@@ -1,7 +1,7 @@
 """The block structure of a note, as CommonMark reads it."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -42,13 +42,15 @@ def trimmed(text: str) -> str:
     return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
 
 
-def headings(text: str) -> list[Heading]:
+# Checking, previewing and applying one edit all ask about the same few texts.
+@lru_cache(maxsize=8)
+def headings(text: str) -> tuple[Heading, ...]:
     """The document's own headings: not those in code, quotes or list items."""
-    return [
+    return tuple(
         Heading(int(token.tag[1]), " ".join(inline.content.split()), *token.map)
         for token, inline in pairwise(_parser().parse(text))
         if token.type == "heading_open" and token.level == 0 and token.map
-    ]
+    )
 
 
 def first_yaml_fence(text: str) -> tuple[str, int] | None:

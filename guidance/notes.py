@@ -136,7 +136,7 @@ def change(actor: Actor, note: Note, text: str | None, source: Source, **columns
 
 def sync_note(where: NotePath) -> list[Problem]:
     folder = binding.current().folder
-    return sync.sync(folder, [where]) if folder else []
+    return sync.sync(folder, [where]) if folder and not sync.is_in_step(folder, where) else []
 
 
 def _as_seen(actor: Actor, path: str, revision: str) -> Note:

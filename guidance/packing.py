@@ -42,6 +42,7 @@ class Packer:
     notes: Sequence[Entry]
     problems: Sequence[Problem]
     records: Sequence[Result] | None = None
+    further_records: int = 0
     pointers_only: bool = False
     budget: int = limits.RESULT_CHARS
     _counts: dict[str, int] = field(default_factory=dict)
@@ -89,14 +90,15 @@ class Packer:
                 left_out.append(entry.where.path)
         records = list(self.records or ())
         left_out += [record["id"] for record in records[room["records"] :]]
+        omitted = len(left_out) + self.further_records
         return {
             **self.head,
             "notes": notes,
             **({} if self.records is None else {"records": records[: room["records"]]}),
-            "omitted": len(left_out),
+            "omitted": omitted,
             "left_out": left_out[: self.budget // _CHARS_PER_NAME],
             "problems": listed_problems(self.problems, self.budget // _CHARS_PER_PROBLEM),
-            "message": " ".join(filter(None, [self.message, *self._cuts(notes, left_out, room)])),
+            "message": " ".join(filter(None, [self.message, *self._cuts(notes, omitted, room)])),
         }
 
     def _note(self, entry: Entry) -> Result:
@@ -109,12 +111,12 @@ class Packer:
         end = body.rfind("\n", max(length - 1_000, 0), length) + 1 or length
         return pointer(entry) | {"body": body[:end], "truncated": True, "next_offset": end}
 
-    def _cuts(self, notes: list[Result], left_out: list[str], room: dict[str, int]) -> list[str]:
+    def _cuts(self, notes: list[Result], omitted: int, room: dict[str, int]) -> list[str]:
         cuts = []
         if cut := [note for note in notes if note.get("truncated")]:
             cuts.append(f"{_CUT}; it is binding too." if any(note["binding"] for note in cut) else f"{_CUT}.")
-        if left_out:
+        if omitted:
             binding = f", {-room['instruction']} of them binding" if room["instruction"] < 0 else ""
             ways = "read_note or recall" if self.records else "read_note"
-            cuts.append(f"{len(left_out)} left out{binding}: fetch them with {ways}.")
+            cuts.append(f"{omitted} left out{binding}: fetch them with {ways}.")
         return cuts

@@ -90,8 +90,8 @@ def submit(
         note = notes.for_editing(where)
         proposal = _proposal(note, edit, revision, source)
         first = next(iter(Proposal.objects.filter(dedupe_key=proposal.dedupe_key)), None)
-        repeats = first is not None and _still_answers(first, note, overruled=apply and not source)
-        if not repeats and note.exists and edits.is_applied(note.text, edit):
+        repeats = first is not None and _still_answers(first, proposal, note, overruled=apply and not source)
+        if not repeats and handler.holds(note, edit):
             return _result(note, Proposal(status=Status.APPROVED, target_id=note.path), duplicate=True)
         if dry_run:
             proposal = first if first and repeats else proposal
@@ -148,9 +148,9 @@ def _proposal(note: Note, edit: Edit, revision: str, source: str) -> Proposal:
             "revision: is stale, as that text has changed since. Call read_note, then redo the edit."
         )
     place = Place(Scope.PROJECT if note.project else Scope.PALACE, note.project)
-    # Title and tags make no new request of the same text, but other globs do.
-    globs = edit.fields.get("paths")
-    aim = json.dumps([note.path, edit.mode, edit.section.lstrip("# ").casefold(), globs])
+    # Other tags make no new request of the same paragraph, but a whole note's front matter is part of it.
+    fields = edit.fields if edit.mode == "replace" else None
+    aim = json.dumps([note.path, edit.mode, edit.section.lstrip("# ").casefold(), fields])
     summary = derive_title(edit.content) if edit.mode == "append" else edit.section
     return Proposal(
         operation=Operation.EDIT_NOTE,
@@ -180,21 +180,19 @@ def _base_at(note: Note, revision: str, edit: Edit) -> str | None:
     return None
 
 
-def _still_answers(first: Proposal, note: Note, *, overruled: bool) -> bool:
-    """Whether an earlier proposal of the same edit stands, so that this one is only a repeat."""
+def _still_answers(first: Proposal, again: Proposal, note: Note, *, overruled: bool) -> bool:
+    """Whether an earlier proposal of the same edit stands, so that the new one is only a repeat."""
     if first.status == Status.REJECTED:
         return not overruled
     if first.status == Status.PROPOSED:
-        return not overruled and not handler.is_stale(first, note)
-    if first.source:
+        # A person who makes the edit approves their own words, not an agent's title or tags.
+        return first.details == again.details if overruled else not handler.is_stale(first, note)
+    if first.source and again.source:
         # People's edits of what was imported stay until the source file itself changes.
         imports = Proposal.objects.filter(subject=first.subject, source=first.source, status=Status.APPROVED)
         return not imports.filter(reviewed_at__gt=first.reviewed_at).exists()
-    if first.edit:
-        return not overruled
-    with suppress(Invalid):
-        return note.exists and edits.is_applied(note.text, handler.edit_of(first))
-    return False
+    # What a reviewer reworded is not in the note as it was proposed, but has been dealt with.
+    return (bool(first.edit) and not overruled) or handler.holds(note, handler.edit_of(again))
 
 
 def _may_auto_apply(actor: Actor, where: NotePath, edit: Edit) -> bool:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
-from governance import front_matter
+from governance import front_matter, limits
 from guidance import markdown, paths, reader
 from guidance.paths import NotePath
 from guidance.problems import Problem
@@ -17,6 +18,8 @@ LISTS = ("aliases", "instructions", "workflows")
 # Scripts written without spaces have no word breaks to go by, so each of their characters is a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+[+#]*")
+_MOST_PROBLEMS = 20
+_MOST_LISTED = 50
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -37,8 +40,11 @@ class Action:
         return Action(self.id, self.description or base.description, **lists)
 
     def as_json(self) -> dict[str, Any]:
-        lists = {key: list(getattr(self, key)) for key in LISTS}
-        return {"id": self.id, "description": self.description, **lists}
+        """Short enough for one result, whatever the registry holds."""
+        whole = {key: list(getattr(self, key)) for key in LISTS}
+        lists = {key: [name[: limits.SLUG_CHARS] for name in whole[key][:_MOST_LISTED]] for key in LISTS}
+        shown = {"id": self.id, "description": self.description, **lists}
+        return shown if lists == whole else shown | {"truncated": True}
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,7 @@ class _Fence:
             action = self._action(name, _lowered(entry))
             if actions.setdefault(action.id, action) is not action:
                 raise self._broken(f"the action '{action.id}' is defined twice", "Merge the two.", name)
-        return Registry(actions, tuple(self._unknown_keys(data, entries)))
+        return Registry(actions, tuple(islice(self._unknown_keys(data, entries), _MOST_PROBLEMS)))
 
     def _mapping(self, value: Any, key: str = "actions") -> dict[str, Any]:
         if not isinstance(value, dict) and value not in (*_NULLS, []):
@@ -136,7 +142,7 @@ class _Fence:
         if not isinstance(description, str):
             raise self._broken("a description must be text", "Put it in quotes.", name, "description")
         lists = {key: self._names(entry.get(key, ""), name, key) for key in LISTS}
-        return Action(self._name(name, name), " ".join(description.split()), **lists)
+        return Action(self._name(name, name), " ".join(description.split())[: limits.REASON_CHARS], **lists)
 
     def _names(self, value: Any, action: str, key: str) -> tuple[str, ...]:
         entries = value.split(",") if isinstance(value, str) else value

@@ -20,6 +20,7 @@ _EMPTY = "An empty note means that the team has set nothing there: do not invent
 _POINTERS = "Read each note with read_note."
 _SEARCHED = "Found by search: check that each applies."
 _ACTIONS_NAMED = 20
+_DESCRIPTION_CHARS = 300
 
 
 def resolve_action(
@@ -63,8 +64,8 @@ def resolve_guidance(
     else:
         from guidance import searching
 
-        entries, notice = searching.search(library, layers, query)
-        match, remark = ("search", f"{_SEARCHED} {notice}") if entries else ("none", notice)
+        entries, remark = searching.search(library, layers, query)
+        match, remark = ("search", f"{_SEARCHED} {remark}") if entries else ("none", remark)
     advice = _advice(entries, pointers_only) if entries else f"No guidance matches: say so. {DO_NOT_INVENT}"
     result = _pack(library, {"match": match}, f"{advice} {remark}".strip(), entries, pointers_only)
     log(actor, "resolve_guidance", library, result, query=query)
@@ -88,7 +89,7 @@ def list_guidance(actor: Actor, *, project: str = "", type: str = "", offset: in
     entries = [entry for entry in library.all() if entry.where.type in layers]
     shown = entries[screening.offset(offset) : offset + limits.PAGE_ITEMS]
     library.report_on(shown)
-    result = _page("notes", [pointer(entry) for entry in shown], len(entries), offset, library)
+    result = _page("notes", [_listed(entry) for entry in shown], len(entries), offset, library)
     log(actor, "list_guidance", library, result)
     return result
 
@@ -100,7 +101,7 @@ def read_note(actor: Actor, *, path: str, section: str = "", offset: int = 0) ->
     library = Library(actor, where.project)
     entries = library.get([where])
     if not entries:
-        raise NotFound(" ".join(map(str, library.problems)) or notes.UNKNOWN_NOTE)
+        raise NotFound(" ".join([notes.UNKNOWN_NOTE, *map(str, library.problems)]))
     library.report_on(entries)
     body = entries[0].content.body
     if section := screening.query("section", section):
@@ -158,6 +159,11 @@ def _advice(entries: Sequence[Entry], pointers_only: bool) -> str:
 def _pack(library: Library, head: Result, message: str, entries: list[Entry], pointers_only: bool) -> Result:
     library.report_on(entries)
     return Packer(head, message, entries, library.problems, pointers_only=pointers_only).pack()
+
+
+def _listed(entry: Entry) -> Result:
+    description = entry.content.description[:_DESCRIPTION_CHARS]
+    return pointer(entry) | ({"description": description} if description else {})
 
 
 def _page(name: str, items: list[Result], total: int, offset: int, library: Library) -> Result:

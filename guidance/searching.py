@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from governance.search import engine
+from governance.search import engine, words
 from governance.search.index import Index
 from governance.search.text import Text
 from guidance.library import Library
@@ -56,18 +56,26 @@ _catalog = _Catalog()
 
 
 def search(library: Library, layers: Sequence[Layer], query: str) -> tuple[list[Entry], str]:
-    """The best notes, each with its project or global twin, and what to say of the engine."""
+    """The best notes, each with its project or global twin, and what else to tell the agent."""
     library.catch_up(layers)
+    view = _View(tuple(library.projects), tuple(layers))
     with _catalog.lock:
         for project in library.projects:
             _catalog.catch_up(project, library.shelf(project))
-        ranking = _catalog.index.search(
-            query, sees=_View(tuple(library.projects), tuple(layers)), limit=_MOST_HITS
-        )
+        ranking = _catalog.index.search(query, sees=view, limit=_MOST_HITS)
+        hits = {_catalog.entries[hit.key]: hit for hit in ranking.hits}
+    best = [
+        entry.where
+        for entry, hit in hits.items()
+        if hit.score >= _CLOSE_TO_BEST * ranking.hits[0].score
         # A weak match among records is a hint. Among rules it would be process that nobody set.
-        hits = [] if ranking.weak else ranking.hits
-        best = [
-            _catalog.entries[hit.key].where for hit in hits if hit.score >= _CLOSE_TO_BEST * hits[0].score
-        ]
+        and (not ranking.weak or _has_most_words(entry.searchable.passage(hit.span), query))
+    ]
     twins = (NotePath(where.type, where.kind, project) for where in best for project in library.projects)
-    return library.get(list(dict.fromkeys(twins))), engine.notice()
+    nearest = f"The nearest note, a weak match, is {ranking.hits[0].key}." if hits and not best else ""
+    return library.get(list(dict.fromkeys(twins))), f"{nearest} {engine.notice()}".strip()
+
+
+def _has_most_words(passage: str, query: str) -> bool:
+    asked = set(words.terms(query))
+    return 2 * len(asked.intersection(words.terms(passage))) > len(asked)

@@ -1,6 +1,7 @@
 """Finding the lines of a note that an edit touches: a heading's section, or an imported file's part."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from governance.errors import Invalid
@@ -37,7 +38,11 @@ def _plain(title: str) -> str:
 class Outline:
     def __init__(self, body: str) -> None:
         self.lines = markdown.lines(body)
-        self.headings = markdown.headings(body)
+        self._body = body
+
+    @cached_property
+    def headings(self) -> tuple[Heading, ...]:
+        return markdown.headings(self._body)
 
     def text(self, span: Span) -> str:
         return markdown.trimmed("".join(self.lines[span.start : span.end]))

@@ -44,6 +44,14 @@ def sync(folder: Folder, wheres: Iterable[NotePath], source: Source = Source.VAU
     return problems
 
 
+def is_in_step(folder: Folder, where: NotePath) -> bool:
+    """A look that waits for no writer."""
+    note = history.note_at(where)
+    with suppress(Unreadable):
+        return note.synced == note.number and folder.read(folder.file(where)).hash == note.hash
+    return False
+
+
 def _take_in(folder: Folder, note: Note, source: Source) -> Version:
     """Record whatever is new in the note's file, and return what the file holds."""
     _rescue_displaced(folder, note)

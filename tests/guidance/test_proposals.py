@@ -62,7 +62,8 @@ def test_two_pending_appends_both_apply_and_a_repeat_is_a_duplicate(vault, shop_
 
 def test_what_the_note_already_says_is_not_queued(vault, agent):
     vault.write(CODING, RULES)
-    assert upsert(agent, "Use ruff.")["duplicate"]
+    assert upsert(agent, "Use ruff.", tags=["lint"])["duplicate"]
+    assert upsert(agent, "## Style\nUse ruff.", section="Style")["duplicate"]
     assert not Proposal.objects.exists()
 
 
@@ -93,6 +94,19 @@ def test_a_full_replacement_never_overwrites_a_persons_edit(vault, agent, owner)
     with pytest.raises(Conflict, match="stale"):
         approve(owner, id)
     assert (vault.read(CODING), coding_rules(agent)) == ("A person's words.", ["A person's words."])
+
+
+def test_an_append_that_no_longer_fits_stays_in_the_queue(vault, agent, owner):
+    id = upsert(agent, "More.", section="Tests")["id"]
+    vault.write(CODING, RULES + RULES)
+    with pytest.raises(Conflict, match="2 headings"):
+        approve(owner, id)
+
+
+def test_a_person_can_rename_a_note_and_keep_its_text(vault, owner):
+    for title in ("One", "Two"):
+        upsert(owner, "Text.", mode="replace", title=title)
+        assert call(owner, "read_note", path=CODING)["title"] == title
 
 
 def test_an_edit_from_an_outdated_read_is_refused(vault, agent):

@@ -64,6 +64,7 @@ def test_a_word_inside_another_is_no_alias(vault, agent):
         ),
         ({"intent": "find the root cause of an outage", "type": "instruction"}, "none", []),
         ({"intent": "how long to boil an egg"}, "none", []),
+        ({"intent": "plan a wedding in the mountains"}, "none", []),
         ({"kind": "payroll"}, "none", []),
     ],
 )
@@ -85,6 +86,11 @@ def test_the_next_read_sees_a_new_edited_or_deleted_file(vault, agent):
     (vault.root / path).unlink()
     assert search() == []
     assert path not in paths_of(call(agent, "list_guidance"))
+
+
+def test_a_rare_word_deep_in_a_long_note_is_found(vault, agent):
+    vault.write(CODING, "Keep functions short and name them well. " * 200 + "Ask before touching zanzibar.")
+    assert paths_of(call(agent, "resolve_guidance", intent="zanzibar")) == [CODING]
 
 
 @pytest.mark.parametrize("by_rename", [True, False])

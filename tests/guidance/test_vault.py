@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 
 from governance.errors import Conflict, Forbidden, Invalid, NotFound
 from governance.models import AuditEntry
@@ -135,8 +135,11 @@ def test_a_second_host_serves_the_teams_notes_and_touches_no_file(vault, agent, 
     settings.PALACE_VAULT = settings.PALACE_HOME / "vault"
     settings.PALACE_HOME.mkdir()
     startup.set_up()
-    assert call(agent, "resolve_action", action="coding") == on_first
-    assert checks.problems(owner) == [binding.ANOTHER_HOST]
+    on_second = call(agent, "resolve_action", action="coding")
+    if connection.vendor == "postgresql":
+        assert (on_second, checks.problems(owner)) == (on_first, [binding.ANOTHER_HOST])
+    else:
+        assert on_second == on_first | {"problems": [binding.UNBOUND.as_json()]}
     upsert(owner, "From the second host.")
     assert (vault.read(CODING), settings.PALACE_VAULT.exists()) == ("Team rule.", False)
 
