@@ -1,0 +1,23 @@
+from urllib.parse import quote
+
+from django import template
+from django.urls import reverse
+
+from governance.templatetags.palace import target_url
+
+register = template.Library()
+
+_RECORD_PREFIXES = ("dec_", "lrn_", "frg_", "pm_")
+
+
+@register.filter
+def page_url(target: str) -> str:
+    """The page of what an audit entry names, or nothing: a target can also be a person or a project."""
+    if target.startswith(_RECORD_PREFIXES) or (target.endswith(".md") and "/" in target):
+        return target_url(target)
+    return f"{reverse('admin:index')}?id={quote(target)}" if target.startswith("prop_") else ""
+
+
+@register.filter
+def thousands(number: int) -> str:
+    return f"{number:,}"
