@@ -1,6 +1,6 @@
 """Reverses one revision of a note, and keeps what was written after it."""
 
-from os.path import commonprefix
+from itertools import takewhile
 
 from governance.actors import Actor, Role
 from governance.errors import Conflict, NotFound
@@ -30,12 +30,16 @@ def take_back(actor: Actor, *, id: int) -> Note:
 def _without_change(text: str, before: str, after: str) -> str:
     """The lines that the change wrote must stand in the text as it left them, and only once."""
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
-    same = len(commonprefix([old, new]))
+    same = _alike_at_start(old, new)
     old, new = old[same:], new[same:]
-    same = len(commonprefix([old[::-1], new[::-1]]))
+    same = _alike_at_start(old[::-1], new[::-1])
     removed, written = "".join(old[: len(old) - same]), "".join(new[: len(new) - same])
     if written.strip() and text.count(written) == 1:
         head, _, tail = text.partition(written)
         if not head or head.endswith("\n"):
             return head + removed + tail
     raise Conflict("Those lines have been edited since, so nothing was changed. Edit the note instead.")
+
+
+def _alike_at_start(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, old, new)))

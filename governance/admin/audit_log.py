@@ -42,7 +42,12 @@ def audit_log(request: HttpRequest, actor: Actor) -> HttpResponse:
     entries = list(_matching(actor, form.cleaned_data)[: ROWS_PER_PAGE + 1]) if form.is_valid() else []
     older = entries[ROWS_PER_PAGE - 1].id if len(entries) > ROWS_PER_PAGE else None
     return render_page(
-        request, "admin/pages/audit.html", title="Audit log", form=form, entries=entries[:ROWS_PER_PAGE], older=older
+        request,
+        "admin/pages/audit.html",
+        title="Audit log",
+        form=form,
+        entries=entries[:ROWS_PER_PAGE],
+        older=older,
     )
 
 

@@ -1,4 +1,4 @@
-"""The geometry of the weekly chart. All is in percent, so that it fits any width and its text keeps its size."""
+"""The weekly chart, in percent, so that it fits any width while its text keeps its size."""
 
 import itertools
 from collections.abc import Sequence

@@ -1,5 +1,6 @@
 """Lists of records: by type, by search, and those that need a look."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -7,6 +8,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.text import Truncator
 
 from governance import finding, health, limits, rooms, screening
 from governance.actors import Actor
@@ -20,6 +22,9 @@ from governance.search import engine
 
 _NO_PROJECT = "-"
 _EXCERPT_CHARS = 240
+_OPENING_CHARS = 2_000
+# An excerpt reads better without headings, tables, fences, link targets and emphasis.
+_MARKUP = re.compile(r"^(?:#+ |\||```|---).*|\[(?P<label>[^\[\]]*)\]\([^()]*\)|\*\*|`", re.MULTILINE)
 _LISTED_COLUMNS = ("type", "title", "project", "room", "authority", "stale", "updated_at", "version")
 
 
@@ -52,7 +57,9 @@ def records(request: HttpRequest, actor: Actor, type: str = "") -> HttpResponse:
             if query:
                 shown = _search(request, actor, view, screening.query("q", query), authority)
             else:
-                shown = {"rows": _listed(request, finding.listing(actor, view, authority).order_by("-change"))}
+                shown = {
+                    "rows": _listed(request, finding.listing(actor, view, authority).order_by("-change"))
+                }
     title = f"{type.title()}s" if type else "Knowledge"
     return render_page(request, "admin/knowledge/list.html", title=title, type=type, form=form, **shown)
 
@@ -61,7 +68,9 @@ def records(request: HttpRequest, actor: Actor, type: str = "") -> HttpResponse:
 def stale(request: HttpRequest, actor: Actor) -> HttpResponse:
     rows = page_of(request, health.live_records(actor).filter(stale=True).order_by("change"), size=20)
     records = [(record, actor.may_change(record.project)) for record in rows]
-    return render_page(request, "admin/knowledge/stale.html", title="Stale records", rows=rows, records=records)
+    return render_page(
+        request, "admin/knowledge/stale.html", title="Stale records", rows=rows, records=records
+    )
 
 
 @page("knowledge/never-recalled/", name="never_recalled")
@@ -79,7 +88,7 @@ def _listed(request: HttpRequest, found: RecordQuerySet) -> Page:
     """Ids first, so that paging deep into a large palace skips index entries and not whole rows."""
     rows = page_of(request, found.values_list("id", flat=True))
     ids = list(rows)
-    records = Record.objects.only(*_LISTED_COLUMNS).annotate(opening=Left("content", 2 * _EXCERPT_CHARS))
+    records = Record.objects.only(*_LISTED_COLUMNS).annotate(opening=Left("content", _OPENING_CHARS))
     by_id = records.in_bulk(ids)
     rows.object_list = [_row(by_id[id], by_id[id].opening) for id in ids]
     return rows
@@ -89,14 +98,16 @@ def _search(request: HttpRequest, actor: Actor, view: View, query: str, authorit
     found = finding.search(actor, view, query, limit=limits.PAGE_ITEMS, authority=authority)
     rows = Paginator(found.matches, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     rows.object_list = [
-        _row(record, Draft.of(record).text.body[slice(*hit.span)]) | {"score": hit.score} for record, hit in rows
+        _row(record, Draft.of(record).text.body[slice(*hit.span)]) | {"score": hit.score}
+        for record, hit in rows
     ]
     return {"rows": rows, "found": found, "notice": engine.notice()}
 
 
 def _row(record: Record, passage: str) -> dict[str, Any]:
-    excerpt = " ".join(passage.split()).lstrip("# ").removeprefix(record.title).lstrip(".:# ")
-    return {"record": record, "excerpt": excerpt[:_EXCERPT_CHARS]}
+    prose = _MARKUP.sub(lambda match: match["label"] or "", passage)
+    excerpt = " ".join(prose.split()).removeprefix(record.title).lstrip(".: ")
+    return {"record": record, "excerpt": Truncator(excerpt).chars(_EXCERPT_CHARS)}
 
 
 def _add_section(type: str) -> None:

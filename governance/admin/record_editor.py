@@ -24,7 +24,10 @@ def new(request: HttpRequest, actor: Actor) -> HttpResponse:
     question = questions.get(actor, start["question"]) if start["question"] else None
     initial = initial_of(old) if old else {name: start[name] for name in ("type", "project") if start[name]}
     if question:
-        initial |= {"title": " ".join(question.query.split())[: limits.TITLE_CHARS], "project": question.project}
+        initial |= {
+            "title": " ".join(question.query.split())[: limits.TITLE_CHARS],
+            "project": question.project,
+        }
     form = RecordForm(actor, request.POST or None, initial)
     preview = old
     if form.is_valid():
@@ -52,9 +55,13 @@ def edit(request: HttpRequest, actor: Actor, id: str) -> HttpResponse:
         with refusals_on(form):
             preview = Record(**Draft.of(record).revised(actor, form.changes()).columns())
             if "preview" not in request.POST:
-                saved = records.edit(actor, id=id, changes=form.changes(), version=form.cleaned_data["version"])
+                saved = records.edit(
+                    actor, id=id, changes=form.changes(), version=form.cleaned_data["version"]
+                )
                 changed = saved.version != record.version
-                messages.success(request, f"Saved as version {saved.version}." if changed else "Nothing changed.")
+                messages.success(
+                    request, f"Saved as version {saved.version}." if changed else "Nothing changed."
+                )
                 return redirect("admin:record", record.id)
     return _editor(request, form, record, title="Edit record", preview=preview)
 

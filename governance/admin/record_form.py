@@ -16,7 +16,7 @@ class RecordForm(forms.Form):
     version = forms.IntegerField(min_value=1, widget=forms.HiddenInput, initial=1)
     type = forms.ChoiceField(choices=RecordType.choices, initial=RecordType.DECISION)
     title = Line(example="Taken from the first line if empty")
-    content = TextArea(rows=14, help_text="Markdown.")
+    content = TextArea(rows=12)
     rationale = TextArea(rows=3, required=False)
     language = Line(example="python")
     severity = Line(example="high")

@@ -79,4 +79,9 @@ def with_earlier_text(revisions: Sequence[Revision]) -> list[tuple[Revision, str
 
 def _about(actor: Actor, note: Note) -> dict[str, Any]:
     content = reader.read(note.where, note.text)
-    return {"title": content.title, "note": note, "document": content, "may_change": actor.may_change(note.project)}
+    return {
+        "title": content.title,
+        "note": note,
+        "document": content,
+        "may_change": actor.may_change(note.project),
+    }

@@ -29,7 +29,9 @@ actions:
 
 class NoteForm(Seen):
     text = TextArea(
-        rows=24, required=False, help_text="Markdown. Front matter may give title, description, tags and paths."
+        rows=20,
+        required=False,
+        help_text="Markdown. Front matter may give title, description, tags and paths.",
     )
 
 

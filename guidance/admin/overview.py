@@ -1,4 +1,4 @@
-"""Guidance as a whole: the notes, the registry, the changes that nobody reviewed, and the vault's problems."""
+"""Guidance as a whole: its notes, the registry, unreviewed changes and the vault's problems."""
 
 from django import forms
 from django.contrib import messages
@@ -16,7 +16,7 @@ from guidance.take_back import take_back
 
 LAYER_ROLES = {
     "instruction": "Binding. Agents must follow them.",
-    "suggestion": "Preferences, served beside the instruction of the same kind.",
+    "suggestion": "Preferences, served after the instructions.",
     "workflow": "Playbooks, served by name or through an action.",
 }
 _CHANGES_PER_PAGE = 20
@@ -57,7 +57,7 @@ def actions(request: HttpRequest, actor: Actor) -> HttpResponse:
     library = Library(actor, cleaned(form)["project"])
     registry = library.registry()
     table = [(action, library.bundle(action)) for action in registry.actions.values()]
-    library.report(library.shared_aliases(registry))
+    library.report_shared_aliases(registry)
     return render_page(
         request,
         "admin/guidance/actions.html",

@@ -59,16 +59,25 @@ def _answers(agent: Actor, *, intent: str, action: str, room: str) -> dict[str, 
         "brief": _call(agent, "brief", intent=intent, action=action, paths=[room] if room else []),
     }
     if intent:
-        route = answers["route"] = _call(agent, "get_route", intent=intent, room=room)
-        nodes = route["result"]["nodes"]
-        found = finding.search(agent, scopes.view_for(agent, room=room), intent, limit=max(len(nodes), 1))
-        parts = {record.id: hit.parts for record, hit in found.matches}
-        route["scored"] = [(node, _bar(parts.get(node["id"], {}), nodes[0]["score"])) for node in nodes]
+        answers["route"] = _scored_route(agent, intent, room)
     return answers
 
 
+def _scored_route(agent: Actor, intent: str, room: str) -> dict[str, Any]:
+    """Agents are not sent a score's parts, so those come from the same search, made again."""
+    route = _call(agent, "get_route", intent=intent, room=room)
+    nodes = {node["id"]: node for node in route["result"]["nodes"]}
+    found = finding.search(agent, scopes.view_for(agent, room=room), intent, limit=max(len(nodes), 1))
+    route["scored"] = [
+        (nodes[record.id], record.title, _bar(hit.parts, best=found.matches[0][1].score))
+        for record, hit in found.matches
+        if record.id in nodes
+    ]
+    return route
+
+
 def _bar(parts: Mapping[str, float], best: float) -> list[Part]:
-    """A score's parts end to end, in percent of the highest score that can be expected."""
+    """A score's parts end to end, in percent of 1, or of the best score if that is higher."""
     bar, x = [], 0.0
     for name, score in parts.items():
         if score:

@@ -67,7 +67,12 @@ def everyone(request: HttpRequest, actor: Actor) -> HttpResponse:
     rows = page_of(request, User.objects.order_by("username").prefetch_related("groups", "project_grants"))
     groups = {role.name.title(): rights for role, rights in GROUPS.items()}
     return render_page(
-        request, "admin/settings/people.html", title="People", rows=rows, groups=groups, owner=accounts.owner()
+        request,
+        "admin/settings/people.html",
+        title="People",
+        rows=rows,
+        groups=groups,
+        owner=accounts.owner(),
     )
 
 
@@ -86,7 +91,9 @@ def person(request: HttpRequest, actor: Actor, id: int | None = None) -> HttpRes
             _save(request, actor, user, form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect("admin:people")
-    return render_page(request, "admin/settings/person.html", title=title, form=form, id=id, is_fixed=is_fixed)
+    return render_page(
+        request, "admin/settings/person.html", title=title, form=form, id=id, is_fixed=is_fixed
+    )
 
 
 @page("people/<int:id>/delete/", name="person_delete", role=Role.ADMIN, methods=["POST"])
@@ -117,18 +124,23 @@ def own_password(request: HttpRequest, actor: Actor) -> HttpResponse:
 def _rights(user: User) -> dict[str, Any]:
     # By group as well, since an inactive person has no role.
     groups = set(user.groups.values_list("name", flat=True))
-    role = accounts.role_of(user) or max((role for role in GROUPS if role.name.title() in groups), default=None)
-    return {"group": role and role.value, "projects": [grant.project_id for grant in user.project_grants.all()]}
+    role = accounts.role_of(user) or max(
+        (role for role in GROUPS if role.name.title() in groups), default=None
+    )
+    return {
+        "group": role and role.value,
+        "projects": [grant.project_id for grant in user.project_grants.all()],
+    }
 
 
 def _save(request: HttpRequest, actor: Actor, user: User, typed: dict[str, Any]) -> None:
     if user.pk is None:
         user.set_unusable_password()
     with writing():
-        people.save(actor, user, role=typed["group"], projects=[project.slug for project in typed["projects"]])
+        people.save(
+            actor, user, role=typed["group"], projects=[project.slug for project in typed["projects"]]
+        )
         if typed["new_password"]:
             people.set_password(actor, user, typed["new_password"])
     if typed["new_password"] and user == request.user:
         update_session_auth_hash(request, user)
-
-

@@ -14,7 +14,9 @@ from palace import purge
 
 
 class SecretForm(forms.Form):
-    secret = TextArea(rows=3, help_text="Exactly the text to remove. Letter case and line ends do not matter.")
+    secret = TextArea(
+        rows=3, help_text="Exactly the text to remove. Letter case and line ends do not matter."
+    )
     # Browsers would otherwise remember it, and some send text away to check its spelling.
     secret.widget.attrs |= {"autocomplete": "off", "spellcheck": "false"}
 
@@ -32,6 +34,6 @@ def purge_page(request: HttpRequest, actor: Actor) -> HttpResponse:
                 shown = {"done": purge.purge(actor, **form.cleaned_data)}
             else:
                 shown = {"survey": purge.find(actor, **form.cleaned_data)}
-    return render_page(request, "admin/settings/purge.html", title="Purge a secret", form=form, mark=MARK, **shown)
-
-
+    return render_page(
+        request, "admin/settings/purge.html", title="Purge a secret", form=form, mark=MARK, **shown
+    )
