@@ -30,7 +30,7 @@ def save(actor: Actor, user: User, *, role: Role, projects: Iterable[str]) -> No
     projects = sorted(set(projects))
     with writing():
         stored = User.objects.filter(pk=user.pk).first()
-        before = stored and _audited(stored)
+        before = _audited(stored) if stored else None
         _check(actor, user, stored, keeps_rights=user.is_active and role == Role.ADMIN and not projects)
         user.is_superuser = user == accounts.owner()
         user.save()

@@ -13,7 +13,7 @@ _BAR, _GAP = 0.32, 0.05
 
 class Bar(NamedTuple):
     series: str
-    count: int
+    amount: int
     x: float
     y: float
     width: float
@@ -57,5 +57,5 @@ def weekly(weeks: Sequence[Week]) -> Chart:
 
 
 def _grid_step(highest: int) -> int:
-    round_numbers = (digit * 10**power for power in itertools.count() for digit in (1, 2, 3, 5))
+    round_numbers = (int(digit * 10**power) for power in itertools.count() for digit in (1, 2, 3, 5))
     return next(step for step in round_numbers if step * _GRID_LINES >= highest)

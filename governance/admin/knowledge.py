@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from django import forms
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,7 +12,7 @@ from django.utils.text import Truncator
 
 from governance import finding, health, limits, rooms, screening
 from governance.actors import Actor
-from governance.admin.forms import ROWS_PER_PAGE, Line, offer_projects, page_of, project_slugs, refusals_on
+from governance.admin.forms import Line, offer_projects, page_of, project_slugs, refusals_on
 from governance.admin_pages import Section, add_link, page, render_page
 from governance.drafts import Draft
 from governance.models import Authority, Record, RecordType
@@ -96,7 +96,7 @@ def _listed(request: HttpRequest, found: RecordQuerySet) -> Page:
 
 def _search(request: HttpRequest, actor: Actor, view: View, query: str, authority: str) -> dict[str, Any]:
     found = finding.search(actor, view, query, limit=limits.PAGE_ITEMS, authority=authority)
-    rows = Paginator(found.matches, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    rows = page_of(request, found.matches)
     rows.object_list = [
         _row(record, Draft.of(record).text.body[slice(*hit.span)]) | {"score": hit.score}
         for record, hit in rows

@@ -1,5 +1,7 @@
 """One record: its page, its history, and the steps that take it from agents or bring it back."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -37,7 +39,7 @@ def record_page(request: HttpRequest, actor: Actor, id: str) -> HttpResponse:
     return render_page(
         request,
         "admin/knowledge/record.html",
-        **about(actor, record),
+        **_about(actor, record),
         chain=_chain(actor, record),
         usage=Usage.objects.filter(target=record.id).first(),
         proposal=proposals.filter(record=record).order_by("created_at").last(),
@@ -53,7 +55,7 @@ def history(request: HttpRequest, actor: Actor, id: str) -> HttpResponse:
     fields = dict(earlier.values_list("number", "fields"))
     versions = [(version, changes(fields.get(version.number - 1), version.fields)) for version in rows]
     return render_page(
-        request, "admin/knowledge/history.html", **about(actor, record), rows=rows, versions=versions
+        request, "admin/knowledge/history.html", **_about(actor, record), rows=rows, versions=versions
     )
 
 
@@ -79,7 +81,7 @@ def retire(request: HttpRequest, actor: Actor, id: str) -> HttpResponse:
                 records.retire(actor, id=record.id, **form.cleaned_data)
                 messages.success(request, "Retired. Agents no longer get it.")
                 return redirect("admin:record", record.id)
-    return render_page(request, "admin/knowledge/retire.html", **about(actor, record), form=form)
+    return render_page(request, "admin/knowledge/retire.html", **_about(actor, record), form=form)
 
 
 @page("knowledge/record/<str:id>/reinstate/", name="record_reinstate", role=Role.REVIEWER, methods=["POST"])
@@ -96,7 +98,7 @@ def send_back(request: HttpRequest, actor: Actor, id: str) -> HttpResponse:
     return redirect(f"{reverse('admin:index')}?id={proposal.id}")
 
 
-def about(actor: Actor, record: Record) -> dict[str, object]:
+def _about(actor: Actor, record: Record) -> dict[str, Any]:
     """What the heading of each of a record's pages shows."""
     may_change = actor.may_change(record.project)
     return {
