@@ -98,5 +98,5 @@ def _hybrid(
     # A long text answers a question if one passage does, whatever the others are about.
     evidence = cosines.best.copy()
     evidence[candidates] = (evidence[candidates] + late) / 2
-    bars = relevance.hybrid_bars(passages=view.passages, query_tokens=len(embedding.words))
+    bars = relevance.hybrid_bars(passages=view.passages, query_terms=len(words.rarity))
     return Scoring(parts, evidence, passages, bars)

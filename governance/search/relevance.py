@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from governance.search.keywords import Keywords
+from governance.search.meaning import LUCK
 from governance.search.table import View
 
 # Once there is an answer, another text is listed beside it with these shares of the bar and of its evidence.
@@ -23,11 +24,11 @@ class Bars:
 KEYWORD_BARS = Bars(answer=0.15, strong=0.5)
 
 
-def hybrid_bars(*, passages: int, query_tokens: int) -> Bars:
+def hybrid_bars(*, passages: int, query_terms: int) -> Bars:
     """Higher among more passages, where luck goes further; lower for a long query, matched only in part."""
-    luck = 0.02 * math.log(min(passages, 1000) / 1000)
-    length = 0.08 * math.log(min(max(query_tokens, 4), 12) / 4)
-    answer = max(0.365 + luck - length, 0.25)
+    luck = LUCK * math.log(min(max(passages, 50), 1000) / 1000)
+    length = 0.08 * math.log(min(max(query_terms, 4), 12) / 4)
+    answer = max(0.37 + luck - length, 0.24)
     return Bars(answer=answer, strong=answer + 0.1)
 
 
