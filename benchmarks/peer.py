@@ -14,7 +14,7 @@ from benchmarks.report import progress
 from benchmarks.scratch import fill_once
 from benchmarks.stdio import Answer, Session, connect
 
-# The same model as Palace's, and nothing that listens on the network or refuses a near-duplicate.
+# The same model as Palace's, and nothing that uses the network or refuses a near-duplicate.
 SETTINGS = {
     "MCP_MEMORY_USE_ONNX": "1",
     "MCP_EMBEDDING_MODEL": "minilm-xenova",
@@ -22,6 +22,7 @@ SETTINGS = {
     "MCP_MDNS_ENABLED": "false",
     "MCP_HTTP_ENABLED": "false",
     "MCP_SEMANTIC_DEDUP_ENABLED": "false",
+    "ORT_DISABLE_TELEMETRY": "1",
 }
 
 

@@ -1,6 +1,7 @@
 """Runs the embedding model."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,8 @@ class Encoder:
     """Thread-safe. Each text is embedded alone: a quantised model's output depends on its whole batch."""
 
     def __init__(self, weights: Path, vocabulary: Path) -> None:
+        # Left alone, the runtime keeps a device identifier and reports its use to its maker.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         # Imported here, so that keyword search works where these do not.
         import onnxruntime
         from tokenizers import Tokenizer, Truncation

@@ -1,9 +1,12 @@
 """The model that this process searches with. Importing this module loads nothing heavy."""
 
+import logging
 import threading
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
+import Stemmer
 from django.conf import settings
 
 from governance.search import hub
@@ -15,19 +18,29 @@ if TYPE_CHECKING:
 RECIPE = 1
 
 
+# Fixed sentences, since one route_version must always give the same bytes.
+_SWITCHED_OFF = "This is keyword search only, because PALACE_MODEL is none."
+_UNAVAILABLE = "This is keyword search only, because the model could not be loaded. `palace doctor` says why."
+
+logger = logging.getLogger(__name__)
+
+
 @dataclass(frozen=True)
 class Engine:
-    encoder: "Encoder | None"
-    notice: str = ""
+    encoder: "Encoder | None" = None
+    problem: str = ""  # why the model could not be loaded
 
     @property
     def width(self) -> int:
         return self.encoder.width if self.encoder else 0
 
-    @property
+    @cached_property
     def version(self) -> str:
         """Names the model by its bytes and its output, so two copies agree wherever they are kept."""
-        return f"hybrid-{RECIPE}-{self.encoder.fingerprint}" if self.encoder else f"keywords-{RECIPE}"
+        recipe = f"{RECIPE}-{Stemmer.version()}"
+        if self.encoder:
+            return f"hybrid-{recipe}-{self.encoder.fingerprint}"
+        return f"keywords-{recipe}-fallback" if self.problem else f"keywords-{recipe}"
 
 
 _engines: dict[str, Engine] = {}
@@ -53,21 +66,22 @@ def route_version() -> str:
 
 def notice() -> str:
     """Empty, unless search runs on keywords only."""
-    return current().notice
+    engine = current()
+    return "" if engine.encoder else _UNAVAILABLE if engine.problem else _SWITCHED_OFF
 
 
 def _load(name: str) -> Engine:
     if name.lower() == "none":
-        return Engine(None, "This is keyword search only, because PALACE_MODEL is none.")
+        return Engine()
+    advice = "Palace tries again when it next starts."
     try:
-        files = hub.locate(name)
+        weights, vocabulary = hub.locate(name)
+        advice = f"If {weights} or {vocabulary.name} is damaged, replace it, or delete its model's folder."
         from governance.search.encoder import Encoder
 
-        return Engine(Encoder(*files))
+        return Engine(Encoder(weights, vocabulary))
     except Exception as error:  # The hub, the tokenizer and the runtime share no narrower class.
-        cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
-        return Engine(
-            None,
-            f"This is keyword search only, because the model {name} could not be loaded ({cause}). "
-            "Palace tries again when it next starts.",
-        )
+        cause = str(error).strip().partition("\n")[0][:300] or type(error).__name__
+        problem = f"The model {name} could not be loaded ({cause}). {advice}"
+        logger.warning("%s", problem)
+        return Engine(problem=problem)

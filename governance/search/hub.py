@@ -35,6 +35,7 @@ def _files_in_cache(name: str) -> tuple[Path, Path] | None:
 
 
 def _download(name: str) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import EntryNotFoundError
 

@@ -41,7 +41,7 @@ class Index:
     def __init__(self, fetch_texts: Callable[[Sequence[str]], Mapping[str, Text]]) -> None:
         self._fetch_texts = fetch_texts
         self._lock = threading.Lock()
-        self._engine = engine.Engine(None)
+        self._engine = engine.Engine()
         self._table = Table(self._engine.width)
 
     def put(self, entries: Iterable[Entry]) -> None:

@@ -28,8 +28,8 @@ _SPELT_AS_CODE = regex.compile(
 )
 _PART = regex.compile(r"\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\d_+#]+|\d+")
 _ACCENT = regex.compile(r"[\u0300-\u036f]")
-# Longer runs are data, such as base64, and would only fill the cache of words.
-_LONGEST_WORD = 200
+# Longer words seldom come again, and would fill the memory.
+_LONGEST_REMEMBERED = 24
 _LONGEST_ACRONYM = 5
 
 
@@ -42,9 +42,7 @@ def identifiers(query: str) -> dict[str, float]:
     """The exact terms of a query's identifiers, each with its share of the query's words."""
     words = [word for word in dict.fromkeys(_words(query)) if _word_terms(word)]
     # In a sentence, "real-time" and "GitHub" are prose. Asked for alone, they are names.
-    names = (
-        words if len(words) == 1 else [word for word in words if _SPELT_AS_CODE.search(word[:_LONGEST_WORD])]
-    )
+    names = words if len(words) == 1 else [word for word in words if _SPELT_AS_CODE.search(word)]
     leading = (_word_terms(name)[0] for name in names)
     return {term: 1 / len(words) for term in leading if term.startswith(EXACT)}
 
@@ -53,11 +51,14 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text))
 
 
-@lru_cache(maxsize=20_000)
 def _word_terms(word: str) -> tuple[str, ...]:
+    return _remembered(word) if len(word) <= _LONGEST_REMEMBERED and word.isascii() else _analyse(word)
+
+
+def _analyse(word: str) -> tuple[str, ...]:
     if _IS_UNSPACED.match(word):
         return (*word, *(word[at : at + 2] for at in range(len(word) - 1)))
-    word = _ACCENT.sub("", unicodedata.normalize("NFD", word[:_LONGEST_WORD]))
+    word = _ACCENT.sub("", unicodedata.normalize("NFD", word))
     for joiner in "/:.-":
         if joiner in word:
             inner = (term for name in word.split(joiner) if name for term in _word_terms(name))
@@ -70,6 +71,9 @@ def _word_terms(word: str) -> tuple[str, ...]:
     # "PostgreSQL" also answers to "postgresql", and "get_user" to "getUser".
     joined = [_stem("".join(parts))] if len(parts) > 1 else []
     return (EXACT + word.casefold(), *joined, *stems)
+
+
+_remembered = lru_cache(maxsize=20_000)(_analyse)
 
 
 def _stem(word: str) -> str:

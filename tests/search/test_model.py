@@ -45,7 +45,7 @@ def test_a_damaged_model_falls_back_to_keywords_and_says_so(model_folder, settin
     assert library.add({"auth": "Use JWT for auth"}).keys("jwt") == ["auth"]
     assert engine.route_version().startswith("keywords")
     assert "keyword search" in engine.notice()
-    assert str(model_folder) in engine.notice()
+    assert str(model_folder) in engine.current().problem
 
 
 def test_a_first_start_with_no_network_searches_by_keywords(installation, silent_hub, tmp_path):
@@ -68,3 +68,15 @@ def test_a_cached_model_loads_without_the_network(installation, silent_hub, sett
     assert result["route_version"] == engine.route_version()
     with pytest.raises(BlockingIOError):
         server.accept()
+
+
+def test_the_runtime_keeps_no_device_identifier(installation, tmp_path, model_folder):
+    home = tmp_path / "user"
+    home.mkdir()
+    # Without XDG's variables, whatever it keeps lands in this home.
+    installation.env = {
+        name: installation.env[name] for name in ("PATH", "PALACE_HOME", "PALACE_DATABASE_URL")
+    }
+    result = installation.json("route", "auth", env={"HOME": str(home), "PALACE_MODEL": str(model_folder)})
+    assert result["route_version"].startswith("hybrid")
+    assert list(home.iterdir()) == []
