@@ -84,15 +84,15 @@ def flushing_in_background() -> Iterator[None]:
 
 
 def _count_usage(entries: Sequence[AuditEntry]) -> None:
+    """Plain SQL: building a model for each id would hold up the reads that are being served meanwhile."""
     reads = Counter(target for entry in entries for target in entry.returned or ())
-    reads.update({target: usage.reads for target, usage in Usage.objects.in_bulk(list(reads)).items()})
-    now = timezone.now()
-    Usage.objects.bulk_create(
-        [Usage(target=target, reads=count, last_read_at=now) for target, count in reads.items()],
-        update_conflicts=True,
-        unique_fields=["target"],
-        update_fields=["reads", "last_read_at"],
-    )
+    table, now = Usage._meta.db_table, connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {table} (target, reads, last_read_at) VALUES (%s, %s, %s) ON CONFLICT (target) "
+            f"DO UPDATE SET reads = {table}.reads + excluded.reads, last_read_at = excluded.last_read_at",
+            [(target, count, now) for target, count in reads.items()],
+        )
 
 
 def _drop_expired() -> None:
