@@ -1,8 +1,7 @@
-"""Pins evidence that cites a file or lines to their content, and tells later whether that content remains."""
+"""Pins evidence that cites a file or lines to their content."""
 
 import re
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 
 from governance import working_tree
@@ -12,13 +11,6 @@ from governance.working_tree import Unreadable
 FILE_BYTES = 4 * 2**20
 
 _LINES = re.compile(r"(?::|#(?=L))L?(\d{1,9})(?::\d+)?(?: ?[-–] ?L?(\d{1,9})(?::\d+)?)?$", re.IGNORECASE)
-
-
-class State(StrEnum):
-    INTACT = "intact"
-    MOVED = "moved"
-    CHANGED = "changed"
-    VANISHED = "vanished"
 
 
 @dataclass(frozen=True)
@@ -36,7 +28,7 @@ class Citation:
         return cls(text, None)
 
     def read(self, repository: Path) -> Code | None:
-        return _read(repository, repository / self.path)
+        return read_code(repository, repository / self.path)
 
 
 def pin(repository: Path | None, evidence: list[str]) -> dict[str, Fingerprint]:
@@ -51,7 +43,7 @@ def pin(repository: Path | None, evidence: list[str]) -> dict[str, Fingerprint]:
     return marks
 
 
-def _read(repository: Path, path: Path) -> Code | None:
+def read_code(repository: Path, path: Path) -> Code | None:
     try:
         return Code(working_tree.read_bytes(repository, path, FILE_BYTES))
     except Unreadable:

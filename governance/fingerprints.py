@@ -5,7 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TypedDict
+from typing_extensions import TypedDict
 
 _CONTEXT_LINES = 2
 # Fewer lines than this can turn up in another file by chance.

@@ -1,7 +1,9 @@
 """The files of a repository or plain folder. Nothing outside it is read, whatever a path or a link says."""
 
 import os
+import shutil
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 
 from governance.errors import PalaceError
@@ -73,10 +75,32 @@ def read_bytes(root: Path, path: Path, limit: int) -> bytes:
         raise Unreadable(f"it cannot be read: {getattr(error, 'strerror', error)}") from error
 
 
-def read_text(root: Path, path: Path, limit: int) -> str:
-    """The file's text with its line ends as LF."""
+def read_as_saved(root: Path, path: Path, limit: int) -> str:
     try:
-        text = read_bytes(root, path, limit).decode("utf-8-sig")
+        return read_bytes(root, path, limit).decode()
     except UnicodeDecodeError as error:
         raise Unreadable(f"it is not UTF-8 (byte {error.start}); save it as UTF-8") from error
+
+
+def read_text(root: Path, path: Path, limit: int) -> str:
+    """With no byte order mark, and LF for line ends."""
+    text = read_as_saved(root, path, limit).removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write(path: Path, pieces: Iterable[str]) -> None:
+    """All or nothing. A link stays a link, and a file keeps its permissions."""
+    path = path.resolve()
+    if path.exists() and not path.is_file():
+        raise Unreadable(f"{path} is not a regular file.")
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as stream:
+            if path.exists():
+                shutil.copymode(path, draft)
+            stream.writelines(pieces)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

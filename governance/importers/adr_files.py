@@ -54,28 +54,26 @@ class Decision:
 def is_candidate(tree: Tree, found: Found) -> bool:
     """In a whole repository, only names are looked at, so that its other documents are never opened."""
     suffix = found.path.suffix.lower()
-    if found.path == found.start:
+    if found.path == found.start or (suffix in _SUFFIXES + _OTHER_MARKUP and _is_filed_as_one(tree, found)):
         return True
-    if suffix in _OTHER_MARKUP:
-        return _is_filed_as_one(tree, found)
-    is_whole_repository = tree.is_repository and not found.start.parts
-    return suffix in _SUFFIXES and (
-        not is_whole_repository or _is_filed_as_one(tree, found) or found.path.name[0].isdigit()
-    )
+    return suffix in _SUFFIXES and (not _is_whole_repository(tree, found) or _is_numbered(found))
 
 
-def read(tree: Tree, found: Found) -> Adr | str:
-    """The decision record, or the reason for skipping the file."""
+def read(tree: Tree, found: Found) -> Adr | str | None:
+    """The decision record; or the reason for skipping the file; or None, if nobody would expect it."""
     if found.path.suffix.lower() not in _SUFFIXES:
         if found.path == found.start:
             raise Unreadable("it is not markdown, a rule file or JSON Lines (.jsonl)")
         return "only markdown is read"
     record = adr.read(tree.read(found.path), tree.root / found.path)
+    is_expected = record.has_decision or found.path == found.start or _is_filed_as_one(tree, found)
+    if not is_expected and _is_whole_repository(tree, found):
+        return None
     if record.kind != "adr":
         return "it is a template" if record.kind == "template" else "it is an index"
     if not record.content:
         return "it is empty"
-    if record.has_decision or found.path == found.start or _is_filed_as_one(tree, found):
+    if is_expected or (_is_numbered(found) and (record.status or found.path.parent == found.start)):
         return record
     return "it has no Decision section; name the file itself to import it"
 
@@ -100,14 +98,18 @@ def linked(records: Mapping[PurePosixPath, Adr]) -> list[Decision]:
     return sorted(decisions, key=lambda decision: decision.record.standing.is_dropped)
 
 
+def _is_whole_repository(tree: Tree, found: Found) -> bool:
+    return tree.is_repository and not found.start.parts
+
+
+def _is_numbered(found: Found) -> bool:
+    return bool(re.match(r"\d{3,}[-_ ]\D", found.path.name))
+
+
 def _is_filed_as_one(tree: Tree, found: Found) -> bool:
-    folders = (tree.root.name, *found.path.parent.parts)
-    if _NAME.search(found.path.name) or any(map(_FOLDER.fullmatch, folders[1:])):
-        return True
-    # A folder that was asked for by name, unlike a repository, is expected to hold records.
-    if found.path.parent != found.start or (tree.is_repository and not found.start.parts):
-        return False
-    return bool(_FOLDER.fullmatch(folders[-1]) or re.match(r"\d{3,}[-_ ]\D", found.path.name))
+    # A repository that is named for its records has other documents too, in other folders.
+    folders = found.path.parent.parts or (tree.root.name,)
+    return bool(_NAME.search(found.path.name)) or any(map(_FOLDER.fullmatch, folders))
 
 
 def _superseded(record: Adr) -> Adr:

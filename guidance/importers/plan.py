@@ -58,7 +58,7 @@ def _decision_steps(tree: Tree, found: list[Found]) -> Iterator[Step]:
             continue
         if isinstance(read, Adr):
             records[each.path] = read
-        else:
+        elif read:
             yield _settled(each.path, read)
     for decision in adr_files.linked(records):
         record = decision.record

@@ -38,15 +38,16 @@ class RuleFile:
 
     def _kind(self) -> str:
         # Its whole path keeps a scoped rule, and its globs, out of any note that an action serves.
-        words = self.rule.name if self.rule.on_request else f"rules {self.path.with_suffix('')}"
+        words = self.rule.name if self.rule.on_request else str(self.path)
         if len(words) > _KIND_CHARS:
             words = f"{hashlib.sha256(words.encode()).hexdigest()[:8]} {words[-_KIND_CHARS:]}"
         return paths.name_from(words)
 
 
-def read_all(
-    tree: Tree, files: Iterable[PurePosixPath]
-) -> Iterator[tuple[PurePosixPath, RuleFile | str | Unreadable]]:
+Reading = tuple[PurePosixPath, RuleFile | str | Unreadable]
+
+
+def read_all(tree: Tree, files: Iterable[PurePosixPath]) -> Iterator[Reading]:
     """Each file with its rule, the reason for skipping it, or its error. A text is taken only once."""
     # Real files come first, so that they name what links to them.
     ordered = sorted(files, key=lambda path: (tree.root / path).is_symlink())
@@ -65,15 +66,11 @@ def read_all(
         met.update(included)
         first = taken.setdefault((rule.body, rule.on_request, *rule.paths), path)
         if not rule.body:
-            yield (
-                path,
-                f"it only includes {', '.join(rule.includes)}" if included else "it has no text of its own",
-            )
+            yield path, f"it only includes {rule.includes[0]}" if included else "it has no text of its own"
+        elif first != path:
+            yield path, f"it is the same as {first}"
         else:
-            yield (
-                path,
-                RuleFile(_named(tree, path, rule), rule) if first == path else f"it is the same as {first}",
-            )
+            yield path, RuleFile(_named(tree, path, rule), rule)
 
 
 def _read(tree: Tree, path: PurePosixPath, includer: Rule | None) -> Rule:

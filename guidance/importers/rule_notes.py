@@ -42,7 +42,6 @@ def import_rule(
     if result["duplicate"]:
         item = outcomes.repeat(result["id"], result["status"])
     else:
-        item = outcomes.item(
-            Outcome.APPROVED if approve else Outcome.QUEUED, None if dry_run else result["id"]
-        )
+        outcome = Outcome.APPROVED if approve else Outcome.QUEUED
+        item = outcomes.item(outcome, None if dry_run else result["id"])
     return item | {"note": where.path}

@@ -1,9 +1,14 @@
 """The operations behind `import`, `export` and `verify`, so that they also work on a team's server."""
 
+from governance import exporting, staleness
+from governance.actors import Role
+from guidance.exporters import selection
 from governance.importers import decisions, json_lines
 from governance.importers.statuses import Standing
 from governance.tool import Tool
 from guidance.importers import rule_notes
+
+_PAGING = {"after": "The `after` of the page before"}
 
 TOOLS = [
     Tool(
@@ -30,6 +35,34 @@ TOOLS = [
         hints={"source": "The file's path", "paths": "The globs that it applies to"},
         writes=True,
         destructive=True,
+        over_mcp=False,
+    ),
+    Tool(
+        name="export_records",
+        service=exporting.export_records,
+        description="Page through the approved records, each as its id and the arguments of store.",
+        hints=_PAGING,
+        over_mcp=False,
+    ),
+    Tool(
+        name="export_guidance",
+        service=selection.export_guidance,
+        description="Give a project's notes and the global ones, whole, with the binding ones first.",
+        over_mcp=False,
+    ),
+    Tool(
+        name="cited_records",
+        service=staleness.cited_records,
+        description="Page through a project's approved records that have evidence, with its fingerprints.",
+        hints=_PAGING,
+        over_mcp=False,
+    ),
+    Tool(
+        name="mark_record",
+        service=staleness.mark_record,
+        description="Keep what `palace verify` found of one record's evidence on the default branch.",
+        role=Role.REVIEWER,
+        writes=True,
         over_mcp=False,
     ),
 ]

@@ -1,0 +1,1 @@
+"""Approved guidance and knowledge as markdown, for readers without MCP."""
