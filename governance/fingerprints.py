@@ -5,6 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+
 from typing_extensions import TypedDict
 
 _CONTEXT_LINES = 2
@@ -63,14 +64,17 @@ class Code:
         return len(self.lines) == mark["lines"] and self._digest(0, len(self.lines)) == mark["digest"]
 
     def still_holds(self, mark: Fingerprint) -> bool:
-        """If a copy is gone, it was the cited one unless another stands among the same neighbours."""
+        """If one of several copies is gone, their neighbours tell whether it was the cited one."""
         starts = list(self._occurrences(mark))
-        return len(starts) >= mark["copies"] or any(self._has_neighbours(mark, s) for s in starts)
+        if len(starts) >= mark["copies"]:
+            return True
+        sides = max((self._known_sides(mark, start) for start in starts), default=0)
+        return sides == 2 or (sides == 1 and not self.was_edited_in_place(mark))
 
     def has_received(self, mark: Fingerprint) -> bool:
         """Whether lines that left another file are here."""
         return any(
-            mark["lines"] >= _DISTINCTIVE_LINES or self._has_neighbours(mark, start)
+            mark["lines"] >= _DISTINCTIVE_LINES or self._known_sides(mark, start) == 2
             for start in self._occurrences(mark)
         )
 
@@ -92,8 +96,8 @@ class Code:
             if start >= 0 and end <= len(self.lines) and self._digest(start, end) == mark["digest"]:
                 yield start
 
-    def _has_neighbours(self, mark: Fingerprint, start: int) -> bool:
-        return self._before(start) == mark["before"] and self._after(start + mark["lines"]) == mark["after"]
+    def _known_sides(self, mark: Fingerprint, start: int) -> int:
+        return (self._before(start) == mark["before"]) + (self._after(start + mark["lines"]) == mark["after"])
 
     def _before(self, start: int) -> list[int]:
         return self.sums[max(0, start - _CONTEXT_LINES) : start]

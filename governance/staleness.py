@@ -5,7 +5,7 @@ and `found`, the fingerprint of what stood there instead. An empty pin was confi
 """
 
 from enum import StrEnum
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal
 
 import pydantic
 from typing_extensions import TypedDict

@@ -12,6 +12,7 @@ from governance.importers import outcomes
 from governance.importers.outcomes import Outcome
 from governance.importers.statuses import Standing
 from governance.models import Authority, Operation, Proposal, Record, RecordType
+from governance.models.proposals import ProposalQuerySet
 from governance.results import Result
 
 
@@ -84,6 +85,8 @@ def _drop(actor: Actor, entry: storing.Entry, standing: Standing, successor: str
     record = live or Record.objects.filter(project=project, source=entry.source).order_by("created_at").last()
     if record and not live and (record.successor_id or not heir):
         return outcomes.unchanged(record)
+    if live and (flag := _flags(live, reason).pending().first()):
+        review.approve(actor, id=flag.id)
     # Made and withdrawn in one transaction, so no read ever finds it live.
     record = record or record_writes.create(
         actor, entry.draft, proposer=actor.name, source=entry.source, pins={}
@@ -94,12 +97,15 @@ def _drop(actor: Actor, entry: storing.Entry, standing: Standing, successor: str
 
 
 def _flag(actor: Actor, live: Record, reason: str) -> Result:
-    if earlier := Proposal.objects.filter(
-        subject=live.id, base_version=live.version, operation=Operation.RETIRE, content=reason
-    ).first():
-        return outcomes.unchanged(earlier)
+    if earlier := _flags(live, reason).first():
+        return outcomes.repeat(earlier.id, earlier.status)
     flag = storing.flag_record(actor, id=live.id, reason=reason)
     return outcomes.item(Outcome.QUEUED, flag["id"], f"to retire {live.id}")
+
+
+def _flags(live: Record, reason: str) -> ProposalQuerySet:
+    aim = {"operation": Operation.RETIRE, "subject": live.id, "base_version": live.version}
+    return Proposal.objects.filter(**aim, content=reason)
 
 
 def _live(project: str, source: str) -> Record | None:

@@ -46,7 +46,8 @@ def import_records(
     with outcomes.importing(dry_run):
         earlier = _earlier(list(entries.values()))
         for position, entry in entries.items():
-            items[position] = _add(actor, entry, earlier.get(entry.source), approve=approve)
+            item = _add(actor, entry, earlier.get(entry.source), approve=approve)
+            items[position] = item | {"source": entry.source}
     outcomes.finish([(items[at], entry.draft.text) for at, entry in entries.items()], dry_run=dry_run)
     return {"items": [items[position] for position in range(len(lines))]}
 

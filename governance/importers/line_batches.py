@@ -25,15 +25,27 @@ class Batch:
     problems: dict[int, str] = field(default_factory=dict)
     chars: int = 0
 
-    def items(self, call: Callable[[str, Result], Result], file: Path) -> Iterator[Result]:
-        found = {number: outcomes.item(Outcome.FAILED, reason=why) for number, why in self.problems.items()}
-        if self.lines:
-            answer = call("import_records", {"lines": list(self.lines.values()), "source": file.name})
-            found |= zip(self.lines, answer["items"], strict=True)
-        return ({"path": str(file), "line": number, **found[number]} for number in sorted(found))
+
+def items(
+    file: Path, call: Callable[[str, Result], Result], advance: Callable[[int], None]
+) -> Iterator[Result]:
+    """One for each line that is not blank."""
+    tried: set[str] = set()
+    for batch in _batches(file):
+        found = {number: outcomes.item(Outcome.FAILED, reason=why) for number, why in batch.problems.items()}
+        answer = call("import_records", {"lines": list(batch.lines.values()), "source": file.name})
+        found |= zip(batch.lines, answer["items"], strict=True)
+        for number, item in sorted(found.items()):
+            source = item.pop("source", None)
+            # A dry run takes each batch back, so only this side knows what the earlier ones held.
+            if item["id"] is None and item["outcome"] in (Outcome.APPROVED, Outcome.QUEUED):
+                item |= outcomes.item(Outcome.UNCHANGED) if source in tried else {}
+                tried.add(source)
+            yield {"path": str(file), "line": number, **item}
+        advance(batch.chars)
 
 
-def read(file: Path) -> Iterator[Batch]:
+def _batches(file: Path) -> Iterator[Batch]:
     batch = Batch()
     with file.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
         for number, line in enumerate(_lines(stream), start=1):

@@ -87,8 +87,9 @@ def finish(results: Sequence[tuple[Result, Text]], *, dry_run: bool) -> None:
     new = [(result, text) for result, text in results if result["outcome"] in _WRITTEN]
     texts = [text for result, text in new if result["outcome"] != Outcome.ARCHIVED]
     if dry_run:
-        for result, _ in new:
-            result["id"] = None
+        made = {result["id"] for result, _ in new}
+        for result, _ in results:
+            result["id"] = None if result["id"] in made else result["id"]
     elif texts:
         from governance.search.index import prepare
 

@@ -57,12 +57,12 @@ def _section(note: Result, name: str, own: str) -> str:
 def _without_own_text(body: str, name: str, own: str) -> str:
     """What was imported from this very file is not repeated, as long as the file still says it."""
     opening, closing = map(re.escape, sections.part_marks(name))
-    said = f"\n{own}\n"
+    said = _whole_lines(own)
 
     def unsaid(part: re.Match[str]) -> str:
         kept, heading = [], ""
         for text, is_heading in _blocks(part[1]):
-            if f"\n{text}\n" not in said:
+            if _whole_lines(text) not in said:
                 kept += [text] if is_heading else [heading, text]
                 heading = ""
             elif is_heading:
@@ -70,6 +70,10 @@ def _without_own_text(body: str, name: str, own: str) -> str:
         return "\n\n".join(filter(None, kept))
 
     return re.sub(rf"(?ms)^{opening}$(.*?)^{closing}$", unsaid, body)
+
+
+def _whole_lines(text: str) -> str:
+    return "\n".join(["", *(line.strip("\ufeff \t") for line in text.split("\n")), ""])
 
 
 def _blocks(text: str) -> Iterator[tuple[str, bool]]:

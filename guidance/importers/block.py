@@ -15,7 +15,8 @@ _MARKER_OR_FENCE = re.compile(
 
 def find(text: str) -> tuple[int, int] | None:
     """Where the block starts and ends. A marker that is quoted in a code fence before it is not one."""
-    start, fence, spans = None, "", []
+    start, fence = None, ""
+    spans: list[tuple[int, int]] = []
     for found in _MARKER_OR_FENCE.finditer(text):
         marker, ticks, info = found.groups()
         if ticks and start is None:

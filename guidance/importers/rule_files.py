@@ -61,7 +61,8 @@ def read_all(tree: Tree, files: Iterable[PurePosixPath]) -> Iterator[Reading]:
         except Unreadable as error:
             yield path, error
             continue
-        included = [PurePosixPath(posixpath.normpath(path.parent / name)) for name in rule.includes]
+        named = (path.parent / posixpath.expanduser(name) for name in rule.includes)
+        included = [PurePosixPath(posixpath.normpath(each)) for each in named]
         waiting += ((other, rule) for other in dict.fromkeys(included) if other not in met)
         met.update(included)
         first = taken.setdefault((rule.body, rule.on_request, *rule.paths), path)

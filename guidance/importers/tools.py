@@ -2,10 +2,10 @@
 
 from governance import exporting, staleness
 from governance.actors import Role
-from guidance.exporters import selection
 from governance.importers import decisions, json_lines
 from governance.importers.statuses import Standing
 from governance.tool import Tool
+from guidance.exporters import selection
 from guidance.importers import rule_notes
 
 _PAGING = {"after": "The `after` of the page before"}

@@ -24,7 +24,9 @@ class Command(PalaceCommand):
         parser.add_argument("format", choices=["agents-md", "jsonl", "markdown"])
         parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="Such as CLAUDE.md")
         parser.add_argument("--project", help="Default: this repository's guidance; every project's records")
-        parser.add_argument("--check", action="store_true", help="Write nothing; fail if the block is out of date")
+        parser.add_argument(
+            "--check", action="store_true", help="Write nothing; fail if the block is out of date"
+        )
 
     def run(self, options: Options) -> None:
         if options["format"] == "agents-md":

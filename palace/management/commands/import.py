@@ -64,9 +64,7 @@ class Command(PalaceCommand):
     def _lines(self, file: Path, options: Options) -> Iterator[Result]:
         call = self._caller(Path.cwd(), options)
         with terminal.progress(file.name, file.stat().st_size) as advance:
-            for batch in line_batches.read(file):
-                yield from batch.items(call, file)
-                advance(batch.chars)
+            yield from line_batches.items(file, call, advance)
 
     def _files(self, tree: sources.Tree, found: list[sources.Found], options: Options) -> Iterator[Result]:
         from guidance.importers import plan
