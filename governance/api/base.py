@@ -88,9 +88,10 @@ def json_body(request: Request) -> Mapping[str, Any]:
     """Whatever its Content-Type, since `curl -d` labels JSON as a form."""
     try:
         body = json.loads(request.body or b"{}")
-    except (ValueError, RecursionError) as error:
-        place = f" at line {error.lineno}, column {error.colno}" if hasattr(error, "colno") else ""
-        raise Invalid("body", f"is not valid JSON{place}. Send one JSON object, in UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise Invalid("body", f"is not valid JSON: {error}.") from None
+    except (ValueError, RecursionError):
+        raise Invalid("body", "cannot be read. Send one flat JSON object, in UTF-8.") from None
     if not isinstance(body, dict):
         raise Invalid("body", "must be a JSON object, with a key for each argument.")
     return body

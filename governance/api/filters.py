@@ -1,3 +1,4 @@
+# mypy: allow-subclassing-any
 import json
 from typing import Any
 

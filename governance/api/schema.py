@@ -43,7 +43,7 @@ class Schema(AutoSchema):
         words = self.path.removeprefix("/api/v1/").replace("{", "by_").replace("}", "").split("/")
         return "_".join([self.method.lower(), *filter(None, words)])
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         if self._tool is None:
             return inspect.getdoc(self.view) or ""
         needs = f" Needs a person with the {self._tool.role.name.lower()} role." if self._tool.role else ""
