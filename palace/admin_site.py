@@ -18,6 +18,7 @@ from governance import accounts
 from governance.actors import Role
 from governance.admin_pages import PAGES, actor_of, render_page
 from governance.errors import Forbidden, NotFound, PalaceError
+from palace.inbox import bulk, decided, decisions, desk  # noqa: F401 (they add their pages)
 from palace.navigation import navigation
 
 

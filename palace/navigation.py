@@ -21,8 +21,9 @@ class Navigation(NamedTuple):
 
 def navigation(actor: Actor, path: str) -> Navigation:
     urls = {link: reverse(link.url_name) for link in LINKS if holds(actor, link.role)}
-    # The inbox's address begins every other, so it matches only itself.
+    # The inbox's address begins every other, so it matches only itself and its own pages.
     home = reverse("admin:index")
+    path = home if path.startswith(f"{home}inbox/") else path
     above = [link for link, url in urls.items() if path == url or (url != home and path.startswith(url))]
     here = max(above, key=lambda link: len(urls[link]), default=None)
     by_section = {section: [link for link in urls if link.section == section] for section in Section}

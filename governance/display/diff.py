@@ -36,6 +36,11 @@ def sides(before: str, after: str) -> tuple[SafeString, SafeString]:
     return mark_safe("".join(old)), mark_safe("".join(new))
 
 
+def mostly_same(before: str, after: str) -> bool:
+    shared = sum(len(stretch.after) for stretch in _stretches(before, after) if stretch.same)
+    return 2 * shared >= min(len(before), len(after))
+
+
 def _stretches(before: str, after: str) -> list[Stretch]:
     old, new = (reveal(text).replace("\r\n", "\n").splitlines(keepends=True) for text in (before, after))
     stretches = []

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -29,8 +29,8 @@ def joined(stretches: list[Stretch]) -> list[Stretch]:
 
 
 def _match(before: list[str], after: list[str], depth: int) -> Iterator[Stretch]:
-    head = _shared_start(before, after)
-    tail = _shared_start(before[head:][::-1], after[head:][::-1])
+    head = shared_start(before, after)
+    tail = shared_start(before[head:][::-1], after[head:][::-1])
     opening, closing = "".join(before[:head]), "".join(before[len(before) - tail :])
     before, after = before[head : len(before) - tail], after[head : len(after) - tail]
     yield Stretch(opening, opening)
@@ -44,7 +44,7 @@ def _match(before: list[str], after: list[str], depth: int) -> Iterator[Stretch]
     yield Stretch(closing, closing)
 
 
-def _shared_start(before: list[str], after: list[str]) -> int:
+def shared_start(before: Sequence[str], after: Sequence[str]) -> int:
     differing = (at for at, (old, new) in enumerate(zip(before, after, strict=False)) if old != new)
     return next(differing, min(len(before), len(after)))
 

@@ -1,22 +1,34 @@
 import os
 import shutil
+import threading
 
 import pytest
 from django.conf import settings
 from django.test import Client
 from playwright.sync_api import sync_playwright
 
-from governance import accounts
+from governance import accounts, background
+from governance.pending_index import pending_index
+
+
+def finish_background_work():
+    for thread in threading.enumerate():
+        if thread.name == background.THREAD_NAME:
+            thread.join()
 
 
 @pytest.fixture
 def client_for(palace):
+    """Look-alikes are found in another thread: ask for `transactional_db` too, to see them."""
+
     def signed_in(user=None):
         client = Client()
         client.force_login(user or accounts.owner(), backend="django.contrib.auth.backends.ModelBackend")
         return client
 
-    return signed_in
+    pending_index.cache_clear()
+    yield signed_in
+    finish_background_work()
 
 
 @pytest.fixture(scope="module")

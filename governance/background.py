@@ -1,0 +1,32 @@
+"""Work that a person should not wait for, such as embedding."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from django.db import connection
+
+Value = TypeVar("Value")
+
+THREAD_NAME = "background"
+
+logger = logging.getLogger(__name__)
+
+
+def start(work: Callable[[], Value]) -> Future[Value]:
+    """In a daemon thread, since a pool would keep the server from stopping until the work was done."""
+    future: Future[Value] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            logger.exception("Background work failed")
+            future.set_exception(error)
+        finally:
+            connection.close()
+
+    threading.Thread(target=run, name=THREAD_NAME, daemon=True).start()
+    return future
