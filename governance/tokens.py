@@ -1,7 +1,6 @@
 """Creating, listing and revoking tokens. `bearer` turns one into an Actor."""
 
 import re
-import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 from enum import StrEnum
@@ -9,6 +8,7 @@ from enum import StrEnum
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from governance import accounts, audit, scopes, screening
 from governance.actors import Actor
@@ -62,13 +62,13 @@ def create(
 
 
 def list_tokens(actor: Actor) -> Result:
-    return {"tokens": [describe(token) for token in _visible_to(actor)]}
+    return {"tokens": [describe(token) for token in visible_to(actor)]}
 
 
 def revoke(actor: Actor, *, token: str) -> Result:
     """`token` is an id, or a name that only one token in use has."""
     with writing():
-        found = _find(_visible_to(actor), screening.storable("token", token, max_chars=2 * NAME_CHARS))
+        found = _find(visible_to(actor), screening.storable("token", token, max_chars=2 * NAME_CHARS))
         if not found.revoked_at:
             before = describe(found)
             found.revoked_at = timezone.now()
@@ -90,7 +90,7 @@ def describe(token: Token) -> Result:
     }
 
 
-def _visible_to(actor: Actor) -> QuerySet[Token]:
+def visible_to(actor: Actor) -> QuerySet[Token]:
     actor.require_admin()
     return Token.objects.select_related("owner").order_by("id")
 
@@ -98,7 +98,7 @@ def _visible_to(actor: Actor) -> QuerySet[Token]:
 def _new_secret() -> str:
     """One that Palace would itself refuse to store. A few random ones hold no digit, and would pass."""
     while True:
-        secret = f"pal_{secrets.token_urlsafe(32)}"
+        secret = f"pal_{get_random_string(43)}"
         if find_secret(secret):
             return secret
 

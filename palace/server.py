@@ -12,7 +12,9 @@ from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
 from django.core.handlers.wsgi import WSGIHandler
+from servestatic import ServeStaticASGI
 from starlette.routing import Router
 from starlette.types import Receive, Scope, Send
 
@@ -29,6 +31,7 @@ class Server:
     def __init__(self) -> None:
         self.django: Any = WSGIMiddleware(WSGIHandler(), workers=THREADS)  # type: ignore[arg-type]
         self.mcp = McpEndpoint(self.django.executor)
+        self.static = _static_files()
         self.gate = Gate(self._route, addresses.own_names())
         # The gate has taken over this check, since a list cannot say "any plain address".
         settings.ALLOWED_HOSTS = ["*"]
@@ -40,8 +43,12 @@ class Server:
             await self.gate(scope, receive, send)
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
-        application = self.mcp if scope["path"] in ("/mcp", "/mcp/") else self.django
-        await application(scope, receive, send)
+        if scope["path"] in ("/mcp", "/mcp/"):
+            await self.mcp(scope, receive, send)
+        elif scope["path"].startswith(settings.STATIC_URL):
+            await self.static(scope, receive, send)
+        else:
+            await self.django(scope, receive, send)
 
     @asynccontextmanager
     async def _running(self, _: object) -> AsyncIterator[None]:
@@ -53,3 +60,13 @@ class Server:
         with read_log.flushing_in_background(), vault_watch.watching(), self.django.executor:
             async with self.mcp.transport.run():
                 yield
+
+
+def _static_files() -> Any:
+    """Beside Django, since ServeStatic's middleware is async and would start a loop for each request."""
+    # Some installers link a package's files into place.
+    static = ServeStaticASGI(None, allow_unsafe_symlinks=True)
+    folders = dict.fromkeys(storage.location for finder in get_finders() for _, storage in finder.list([]))
+    for folder in reversed(folders):
+        static.add_files(folder, settings.STATIC_URL)
+    return static

@@ -98,7 +98,6 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "palace.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -124,7 +123,6 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-SERVESTATIC_USE_FINDERS = True
 
 # Cookies ignore ports, so Django's usual names would clash with the user's own projects on localhost.
 SESSION_COOKIE_NAME = "palace_session"
