@@ -1,6 +1,5 @@
 """Reads a retrieval set in BEIR's layout, and scores a ranking against its labels."""
 
-import csv
 import json
 import math
 from collections import defaultdict
@@ -29,18 +28,33 @@ def find(path: Path) -> list[Path]:
 
 def read(folder: Path) -> Dataset:
     labels = folder / "qrels.tsv" if (folder / "qrels.tsv").exists() else folder / "qrels" / "test.tsv"
-    gains: dict[str, dict[str, int]] = defaultdict(dict)
-    for row in csv.DictReader(_lines(labels), delimiter="\t"):
-        if int(row["score"]) > 0:
-            gains[row["query-id"]][row["corpus-id"]] = int(row["score"])
+    gains = _gains(labels)
+    queries = [query for query in _objects(folder / "queries.jsonl") if query["_id"] in gains]
+    if not queries or len(queries) < len(gains):
+        raise SystemExit(f"{labels} must label some of the queries in queries.jsonl, and no others.")
     unanswerable = folder / "unanswerable.jsonl"
     return Dataset(
         name=folder.name,
         documents=_objects(folder / "corpus.jsonl"),
-        queries=[query for query in _objects(folder / "queries.jsonl") if query["_id"] in gains],
-        gains=dict(gains),
+        queries=queries,
+        gains=gains,
         unanswerable=_objects(unanswerable) if unanswerable.exists() else [],
     )
+
+
+def _gains(labels: Path) -> dict[str, dict[str, int]]:
+    gains: dict[str, dict[str, int]] = defaultdict(dict)
+    for line in _lines(labels)[1:]:
+        try:
+            query, document, score = map(str.strip, line.split("\t"))
+            if int(score) > 0:
+                gains[query][document] = int(score)
+        except ValueError:
+            expected = "a query, a document and a whole number, with tabs between"
+            raise SystemExit(
+                f"{labels}: after the header, each line is {expected}. Found {line!r}."
+            ) from None
+    return dict(gains)
 
 
 def ndcg(ranked: list[str], gains: dict[str, int]) -> float:
