@@ -7,6 +7,8 @@ from markdown_it import MarkdownIt
 
 # Only blocks are parsed, so that a heading or a cell keeps the text that its author typed.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
+# Older renderers took `##Status`, and a Mac keyboard easily slips in a no-break space.
+_LOOSE_HEADING = re.compile(r"^(#{1,6})(?:\xa0|(?=[^\W\d]))", re.MULTILINE)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CELL_BREAK = re.compile(r"</t[dh]>\s*<t[dh][^<>]*>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -26,7 +28,7 @@ def outline(markdown: str) -> list[Section]:
     """The first section is whatever comes before any heading."""
     sections = [Section()]
     opened = ""
-    for token in _PARSER.parse(markdown):
+    for token in _PARSER.parse(_LOOSE_HEADING.sub(r"\1 ", markdown)):
         section = sections[-1]
         text = _COMMENT.sub("", token.content).strip()
         match token.type, opened:

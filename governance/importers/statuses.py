@@ -40,7 +40,7 @@ _CLAUSE_END = re.compile(r"[\n.,;(|/→]|->| [-–—] ")
 
 def standing_of(statements: list[str]) -> Standing:
     """A file may state its status in several places, and all of them must say accepted."""
-    standings = [_standing_of(statement.lower()) for statement in statements]
+    standings = [_standing_of(statement.lower().replace("\xa0", " ")) for statement in statements]
     dropped = (standing for standing in standings if standing.is_dropped)
     return next(dropped, Standing.UNDECIDED if Standing.UNDECIDED in standings else Standing.ACCEPTED)
 

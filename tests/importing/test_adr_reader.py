@@ -26,6 +26,8 @@ FORMS = [
     "# Use a queue\n\n<table><tr><td>Status</td><td>{}</td></tr></table>",
     "---\nstatus: {}\n---\n# Use a queue",
     "---\ntitle: Use a queue\nStatus: '{}'\ndeciders: @ana: lead\n---",
+    "#\xa0Use a queue\n\n##\xa0Status\n\n{}",
+    "#Use a queue\n##Status\n{}",
     "## Use a queue\n\nStatus - {}",
 ]
 
