@@ -24,7 +24,7 @@ OWN_FIELDS: dict[str, tuple[str, ...]] = {
 # The fields that can outgrow one result, in the order in which they are paged.
 LONG_FIELDS = ("content", *(name for names in OWN_FIELDS.values() for name in names), "evidence")
 _DERIVED_TITLE_CHARS = 100
-_FIRST_LINE = re.compile(r"^(?![ \t]*(?:```|~~~))(?:#+ )?(?=.*\w)(.+)", re.MULTILINE)
+_FIRST_LINE = re.compile(r"^(?![ \t]*(?:```|~~~))(?:#+ |[-*+] )?(?=.*\w)(.+)", re.MULTILINE)
 
 
 class Fields(TypedDict, total=False):
