@@ -1,6 +1,6 @@
-"""Fills PALACE_HOME with the rows of a long-lived palace, by bulk insert: `python -m benchmarks.large_palace N`.
+"""Fills PALACE_HOME with the rows of a long-lived palace of N records, by bulk insert.
 
-Going through the services would take an hour. Nothing is embedded, so this suits pages that do not search.
+Nothing is embedded, so this suits pages that do not search.
 """
 
 import os

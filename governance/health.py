@@ -8,9 +8,11 @@ from typing import NamedTuple
 from django.db.models import Count, Exists, Min, OuterRef, Q
 from django.utils import timezone
 
+from governance import finding
 from governance.actors import Actor
-from governance.models import Authority, Proposal, Record, Status, Usage
+from governance.models import Authority, Project, Proposal, Record, Status, Usage
 from governance.models.records import RecordQuerySet
+from governance.scopes import View
 
 WEEKS = 12
 LONG_WAIT = timedelta(days=7)
@@ -46,7 +48,7 @@ def queue(actor: Actor) -> Queue:
     overdue = Q(created_at__lt=timezone.now() - LONG_WAIT)
     waiting = Proposal.objects.visible_to(actor).pending()
     return Queue(
-        **waiting.aggregate(pending=Count("*"), overdue=Count("pk", overdue), oldest=Min("created_at"))
+        **waiting.aggregate(pending=Count("*"), overdue=Count("pk", filter=overdue), oldest=Min("created_at"))
     )
 
 
@@ -56,19 +58,16 @@ def weeks(actor: Actor) -> list[Week]:
     starts = [today - timedelta(days=today.weekday(), weeks=back) for back in reversed(range(WEEKS))]
     proposals = Proposal.objects.visible_to(actor)
 
-    def count(column: str, start: datetime, *statuses: str) -> int:
-        during = {f"{column}__gte": start, f"{column}__lt": start + timedelta(weeks=1)}
-        return proposals.filter(status__in=statuses, **during).count()
-
-    return [
-        Week(
-            start,
-            count("created_at", start, *Status.values),
-            count("reviewed_at", start, Status.APPROVED),
-            count("reviewed_at", start, Status.REJECTED),
+    def week(start: datetime) -> Week:
+        end = start + timedelta(weeks=1)
+        made = proposals.filter(status__in=Status.values, created_at__gte=start, created_at__lt=end)
+        decided = proposals.filter(reviewed_at__gte=start, reviewed_at__lt=end).aggregate(
+            approved=Count("pk", filter=Q(status=Status.APPROVED)),
+            rejected=Count("pk", filter=Q(status=Status.REJECTED)),
         )
-        for start in starts
-    ]
+        return Week(start, made.count(), **decided)
+
+    return list(map(week, starts))
 
 
 def acceptance(actor: Actor) -> list[Acceptance]:
@@ -82,11 +81,19 @@ def acceptance(actor: Actor) -> list[Acceptance]:
 
 
 def live_records(actor: Actor) -> RecordQuerySet:
-    return Record.objects.visible_to(actor).filter(authority=Authority.APPROVED)
+    """Naming the projects lets the database answer from an index alone."""
+    slugs = Project.objects.visible_to(actor).values_list("slug", flat=True)
+    return finding.listing(actor, View(frozenset(slugs))).order_by()
+
+
+def stale_records(actor: Actor) -> RecordQuerySet:
+    return (
+        Record.objects.visible_to(actor).filter(authority=Authority.APPROVED, stale=True).order_by("change")
+    )
 
 
 def most_recalled(actor: Actor, limit: int) -> list[tuple[Record, Usage]]:
-    live = live_records(actor)
+    live = Record.objects.visible_to(actor).filter(authority=Authority.APPROVED)
     usages = list(Usage.objects.filter(Exists(live.filter(pk=OuterRef("target")))).order_by("-reads")[:limit])
     records = live.only("title", "type").in_bulk([usage.target for usage in usages])
     return [(records[usage.target], usage) for usage in usages if usage.target in records]

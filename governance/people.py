@@ -44,7 +44,7 @@ def save(actor: Actor, user: User, *, role: Role, projects: Iterable[str]) -> No
 
 
 def set_password(actor: Actor, user: User, password: str) -> None:
-    if actor.name != user.username:
+    if actor.is_agent or actor.name != user.username:
         actor.require_admin()
     user.set_password(password)
     with writing():

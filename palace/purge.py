@@ -38,8 +38,8 @@ def purge(actor: Actor, *, secret: str) -> Result:
     actor.require_admin()
     leaked = Secret(secret)
     _catch_up(actor)
+    found = list(storage.places(leaked))
     with writing():
-        found = list(storage.places(leaked))
         guidance.purging.scrub(actor, leaked)
         # Last, since it scrubs the audit entries that the other changes have just made.
         knowledge.scrub(actor, leaked)

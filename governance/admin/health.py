@@ -9,13 +9,13 @@ from governance.actors import Actor, Role
 from governance.admin import chart
 from governance.admin.forms import page_of
 from governance.admin_pages import Section, add_link, page, render_page
+from governance.models import Record
 
 _ROWS = 8
 
 
 @page("health/", name="health")
 def overview(request: HttpRequest, actor: Actor) -> HttpResponse:
-    live = health.live_records(actor)
     unread = health.never_recalled(actor)
     unanswered = questions.unanswered(actor)
     acceptance = health.acceptance(actor)
@@ -24,15 +24,15 @@ def overview(request: HttpRequest, actor: Actor) -> HttpResponse:
         "admin/pages/health.html",
         title="Health",
         queue=health.queue(actor),
-        live=live.count(),
-        stale=live.filter(stale=True).count(),
+        live=health.live_records(actor).count(),
+        stale=health.stale_records(actor).count(),
         chart=chart.weekly(health.weeks(actor)),
         questions=_with_rights(actor, unanswered[:_ROWS]),
         question_count=len(unanswered),
         acceptance=acceptance[:_ROWS],
         other_proposers=acceptance[_ROWS:],
         most_recalled=health.most_recalled(actor, _ROWS),
-        unread=unread.only("title", "updated_at")[:_ROWS],
+        unread=Record.objects.filter(pk__in=unread.values("pk")[:_ROWS]).defer("content").order_by("change"),
         unread_count=unread.count(),
     )
 

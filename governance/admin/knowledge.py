@@ -25,7 +25,7 @@ _EXCERPT_CHARS = 240
 _OPENING_CHARS = 2_000
 # An excerpt reads better without headings, tables, fences, link targets and emphasis.
 _MARKUP = re.compile(r"^(?:#+ |\||```|---).*|\[(?P<label>[^\[\]]*)\]\([^()]*\)|\*\*|`", re.MULTILINE)
-_LISTED_COLUMNS = ("type", "title", "project", "room", "authority", "stale", "updated_at", "version")
+_LISTED_COLUMNS = ("type", "title", "project", "room", "authority", "stale", "updated_at")
 
 
 class Filters(forms.Form):
@@ -66,7 +66,7 @@ def records(request: HttpRequest, actor: Actor, type: str = "") -> HttpResponse:
 
 @page("knowledge/stale/", name="stale")
 def stale(request: HttpRequest, actor: Actor) -> HttpResponse:
-    rows = page_of(request, health.live_records(actor).filter(stale=True).order_by("change"), size=20)
+    rows = page_of(request, health.stale_records(actor), size=20)
     records = [(record, actor.may_change(record.project)) for record in rows]
     return render_page(
         request, "admin/knowledge/stale.html", title="Stale records", rows=rows, records=records
@@ -97,8 +97,10 @@ def _listed(request: HttpRequest, found: RecordQuerySet) -> Page:
 def _search(request: HttpRequest, actor: Actor, view: View, query: str, authority: str) -> dict[str, Any]:
     found = finding.search(actor, view, query, limit=limits.PAGE_ITEMS, authority=authority)
     rows = page_of(request, found.matches)
+    # Search fetches only the columns that agents are sent.
+    listed = Record.objects.only(*_LISTED_COLUMNS).in_bulk([record.id for record, _ in rows])
     rows.object_list = [
-        _row(record, Draft.of(record).text.body[slice(*hit.span)]) | {"score": hit.score}
+        _row(listed[record.id], Draft.of(record).text.body[slice(*hit.span)]) | {"score": hit.score}
         for record, hit in rows
     ]
     return {"rows": rows, "found": found, "notice": engine.notice()}

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from governance import records
+from governance import records, staleness
 from governance.actors import Actor, Role
 from governance.admin.changes import changes
 from governance.admin.forms import Line, TextArea, cleaned, page_of, refusals_on
-from governance.admin_pages import page, render_page
+from governance.admin_pages import holds, page, render_page
 from governance.models import Authority, Proposal, Record, Usage
 
 _CHAIN_STEPS = 20
@@ -41,6 +41,7 @@ def record_page(request: HttpRequest, actor: Actor, id: str) -> HttpResponse:
         "admin/knowledge/record.html",
         **_about(actor, record),
         chain=_chain(actor, record),
+        may_purge=holds(actor, Role.ADMIN),
         usage=Usage.objects.filter(target=record.id).first(),
         proposal=proposals.filter(record=record).order_by("created_at").last(),
         challenges=proposals.pending().filter(subject=record.id)[:5],
@@ -96,6 +97,13 @@ def send_back(request: HttpRequest, actor: Actor, id: str) -> HttpResponse:
     proposal = records.send_back(actor, id=id, **cleaned(Seen(request.POST)))
     messages.success(request, "Sent back to the queue. Agents do not get it until it is approved again.")
     return redirect(f"{reverse('admin:index')}?id={proposal.id}")
+
+
+@page("knowledge/record/<str:id>/confirm/", name="record_confirm", role=Role.REVIEWER, methods=["POST"])
+def confirm(request: HttpRequest, actor: Actor, id: str) -> HttpResponse:
+    staleness.confirm(actor, id=id, **cleaned(Seen(request.POST)))
+    messages.success(request, "Confirmed. It is marked again if that code changes again.")
+    return redirect("admin:stale")
 
 
 def _about(actor: Actor, record: Record) -> dict[str, Any]:

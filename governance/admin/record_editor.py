@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from governance import limits, questions, records, storing
+from governance import limits, questions, records, staleness, storing
 from governance.actors import Actor, Role
 from governance.admin.changes import changes
 from governance.admin.forms import Start, cleaned, refusals_on
@@ -55,15 +55,23 @@ def edit(request: HttpRequest, actor: Actor, id: str) -> HttpResponse:
         with refusals_on(form):
             preview = Record(**Draft.of(record).revised(actor, form.changes()).columns())
             if "preview" not in request.POST:
-                saved = records.edit(
-                    actor, id=id, changes=form.changes(), version=form.cleaned_data["version"]
-                )
-                changed = saved.version != record.version
-                messages.success(
-                    request, f"Saved as version {saved.version}." if changed else "Nothing changed."
-                )
-                return redirect("admin:record", record.id)
+                return _save(request, actor, record, form)
     return _editor(request, form, record, title="Edit record", preview=preview)
+
+
+def _save(request: HttpRequest, actor: Actor, record: Record, form: RecordForm) -> HttpResponse:
+    confirms = record.stale and form.cleaned_data["confirm"]
+    with writing():
+        saved = records.edit(
+            actor, id=record.id, changes=form.changes(), version=form.cleaned_data["version"]
+        )
+        if confirms:
+            staleness.confirm(actor, id=record.id)
+    if saved.version != record.version:
+        messages.success(request, f"Saved as version {saved.version}.")
+    else:
+        messages.success(request, "Confirmed, with no change." if confirms else "Nothing changed.")
+    return redirect("admin:record", record.id)
 
 
 def _publish(request: HttpRequest, actor: Actor, entry: storing.Entry, question: int | None) -> HttpResponse:

@@ -16,7 +16,7 @@ class RecordForm(forms.Form):
     version = forms.IntegerField(min_value=1, widget=forms.HiddenInput, initial=1)
     type = forms.ChoiceField(choices=RecordType.choices, initial=RecordType.DECISION)
     title = Line(example="Taken from the first line if empty")
-    content = TextArea(rows=12)
+    content = TextArea(rows=12, required=False)
     rationale = TextArea(rows=3, required=False)
     language = Line(example="python")
     severity = Line(example="high")
@@ -26,6 +26,7 @@ class RecordForm(forms.Form):
     room = Line(example="A file, folder or glob")
     tags = Line(help_text="Separated by commas.")
     evidence = TextArea(rows=2, required=False, help_text="One a line: path:10-20, a URL, a commit or words.")
+    confirm = forms.BooleanField(required=False, initial=True, label="It is right for the code as it is now")
 
     def __init__(self, actor: Actor, data: Any, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)

@@ -48,6 +48,7 @@ class Proposal(Knowledge):
         indexes = [
             models.Index(fields=["status", "created_at", "id"], name="proposal_queue"),
             models.Index(fields=["status", "proposer", "project"], name="proposal_proposer"),
+            models.Index(fields=["reviewed_at", "id", "status", "project"], name="proposal_decided"),
             models.Index(fields=["source"], name="proposal_source"),
         ]
         constraints = [

@@ -66,11 +66,13 @@ class Record(Knowledge):
 
     class Meta(Knowledge.Meta):
         indexes = [
-            # Holds all that a search index loads, so that start-up reads no record's text.
+            # Holds all that a search index loads and that lists sort by, so neither reads a record's text.
             models.Index(
-                fields=["project", "authority", "type", "room", "id", "text_digest"], name="record_shelf"
+                fields=["project", "authority", "type", "room", "id", "text_digest", "change"],
+                name="record_shelf",
             ),
             models.Index(fields=["source"], name="record_source"),
+            models.Index(fields=["authority", "change"], condition=Q(stale=True), name="record_stale"),
         ]
         constraints = [
             *Knowledge.Meta.constraints,

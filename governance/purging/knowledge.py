@@ -1,17 +1,13 @@
 """Takes a secret out of records, proposals, the audit log and the search cache. Call inside `writing()`."""
 
-from django.db.models import Q
-from django.db.models.functions import Substr
-
 from governance import record_writes
 from governance.actors import Actor
 from governance.drafts import OWN_FIELDS, Draft
 from governance.models import AuditEntry, Authority, Proposal, Record, RecordVersion
-from governance.purging.secret import Secret
+from governance.purging.secret import ROWS_PER_QUERY, Secret
 from governance.search.models import PassageTokens, TextFeatures
 
 _TEXT = ("title", "content", "details", "tags", "evidence", "room", "source")
-_DIGEST_CHARS = 64
 
 
 def scrub(actor: Actor, secret: Secret) -> None:
@@ -59,8 +55,13 @@ def _scrub_proposal(proposal: Proposal, secret: Secret) -> None:
 
 def _drop_unused_cache() -> None:
     """Keeps only what was derived from text that is now known to be clean."""
-    in_use = Q(digest__in=Record.objects.values("text_digest")) | Q(
-        digest__in=Proposal.objects.pending().values("text_digest")
-    )
+    in_use = {
+        *Record.objects.values_list("text_digest", flat=True),
+        *Proposal.objects.pending().values_list("text_digest", flat=True),
+    }
     for cache in (TextFeatures, PassageTokens):
-        cache.objects.alias(digest=Substr("key", 1, _DIGEST_CHARS)).exclude(in_use).delete()
+        unused = [
+            key for key in cache.objects.values_list("key", flat=True) if key.split(":")[0] not in in_use
+        ]
+        for start in range(0, len(unused), ROWS_PER_QUERY):
+            cache.objects.filter(key__in=unused[start : start + ROWS_PER_QUERY]).delete()

@@ -16,6 +16,9 @@ Row = TypeVar("Row", bound=Model)
 
 # Plain in YAML, markdown and globs, and no longer than the shortest secret, so that nothing outgrows a limit.
 MARK = "PURGED"
+ROWS_PER_QUERY = 200
+# Past this, reading every row is quicker, and SQLite would refuse so long a condition.
+_MOST_NEEDLES = 20
 # What both databases store unescaped inside JSON, and compare alike without regard to case.
 _PLAIN_RUN = re.compile(r"[!#-\[\]-~]+")
 # These hold names and choices. Changing one would cut a link or move a record.
@@ -35,18 +38,19 @@ class Secret:
         self._pattern = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
         if self._pattern.search(MARK):
             raise Invalid("secret", "is the word that replaces a secret.")
-        self._needle: str = max(_PLAIN_RUN.findall(text), key=len, default="")
+        self._needle = _needle(text)
         self._cut_titles: dict[str, str] = {}
 
     def rows(self, rows: QuerySet[Row], columns: Sequence[str]) -> Iterator[Row]:
         """Those that hold the secret, or a title cut from it, in one of these columns."""
-        titles = (max(_PLAIN_RUN.findall(title), key=len, default="") for title in self._cut_titles)
-        needles = {self._needle, *titles}
+        needles = {self._needle, *map(_needle, self._cut_titles)}
+        if len(needles) > _MOST_NEEDLES:
+            needles = {""}
         likely = [(f"{column}__icontains", needle) for column in columns for needle in needles]
         # In batches, so that the caller can write between them.
         keys = list(rows.filter(Q(*likely, _connector=Q.OR)).order_by().values_list("pk", flat=True))
-        for start in range(0, len(keys), 200):
-            for row in rows.filter(pk__in=keys[start : start + 200]):
+        for start in range(0, len(keys), ROWS_PER_QUERY):
+            for row in rows.filter(pk__in=keys[start : start + ROWS_PER_QUERY]):
                 if any(self.is_in(getattr(row, column)) for column in columns):
                     yield row
 
@@ -84,3 +88,8 @@ class Secret:
             for column in columns:
                 setattr(row, column, self.scrub(getattr(row, column)))
             row.save(update_fields=columns)
+
+
+def _needle(text: str) -> str:
+    """The part by which the database narrows the search. An empty one matches every row."""
+    return max(_PLAIN_RUN.findall(text), key=len, default="")

@@ -3,6 +3,8 @@ from urllib.parse import quote
 from django import template
 from django.urls import reverse
 
+from governance import staleness
+from governance.models import Record
 from governance.templatetags.palace import target_url
 
 register = template.Library()
@@ -21,3 +23,8 @@ def page_url(target: str) -> str:
 @register.filter
 def thousands(number: int) -> str:
     return f"{number:,}"
+
+
+@register.filter
+def stale_evidence(record: Record) -> list[tuple[str, str]]:
+    return list(staleness.stale_evidence(record).items())

@@ -26,10 +26,13 @@ class Forms(HTMLParser):
             if "selected" in given or self.open["name"] not in self.form["values"]:
                 self.form["values"][self.open["name"]] = given["value"]
         elif self.form and tag == "input" and "disabled" not in given:
-            if given["type"] not in ("checkbox", "radio") or "checked" in given:
-                value = given.get("value", "on" if "checked" in given else "")
-                one_line = re.sub("[\r\n]", "", value) if given["type"] == "text" else value
-                self.form["values"].setdefault(given["name"], []).append(one_line)
+            self.add_input(given)
+
+    def add_input(self, given):
+        if given["type"] not in ("checkbox", "radio") or "checked" in given:
+            value = given.get("value", "on" if "checked" in given else "")
+            one_line = re.sub("[\r\n]", "", value) if given["type"] == "text" else value
+            self.form["values"].setdefault(given["name"], []).append(one_line)
 
     def handle_data(self, data):
         if self.open:

@@ -1,9 +1,10 @@
 import html
+import json
 import re
 
 import pytest
 
-from governance import records
+from governance import records, staleness
 from governance.models import AuditEntry, Proposal, Record
 from tests.admin.forms import messages_of, submit
 from tests.support import approve, call, contents, publish
@@ -159,3 +160,24 @@ def test_retire_reinstate_and_send_back(owner, agent, client_for):
     submit(client, page_of(id), "Send back to the queue")
     assert contents(agent) == ["Deploy any day"]
     assert approve(owner, Proposal.objects.pending().get().id) == id
+
+
+def test_a_stale_record_is_listed_until_it_is_confirmed_or_edited(owner, shop_agent, client_for):
+    ids = [publish(owner, text, project="shop", evidence=["app.py:1-2"]) for text in ("One", "Two", "Three")]
+    for id in ids:
+        pins = json.dumps({"app.py:1-2": {"stale": "vanished", "found": None}})
+        staleness.mark_record(owner, id=id, version=1, pins=pins)
+    client = client_for()
+    listed = client.get("/admin/knowledge/stale/")
+    assert re.search(r"app.py:1-2</span> <span[^>]*>vanished", listed.text)
+
+    submit(client, listed, "Still right")
+    submit(client, page_of(ids[1], "edit"), content="Two, corrected")
+    submit(client, page_of(ids[2], "edit"), tags="later", confirm=[])
+
+    still_stale = [record["id"] for record in call(shop_agent, "recall")["records"] if record.get("stale")]
+    assert (
+        still_stale
+        == [record.id for record in client.get("/admin/knowledge/stale/").context["rows"]]
+        == ids[2:]
+    )

@@ -178,3 +178,10 @@ def test_a_read_held_open_is_reported_and_a_second_purge_finishes(owner):
         assert "purge it again" in purge.purge(owner, secret=SECRET)["left"][0]
     connection.close()
     assert purge.purge(owner, secret=SECRET)["left"] == []
+
+
+def test_a_secret_cut_short_in_many_different_titles_leaves_none(owner):
+    for number in range(30):
+        publish(owner, f"{number:0>80} correct horse battery staple")
+    purge.purge(owner, secret="correct horse battery staple")
+    assert "correct horse" not in everything_stored()
