@@ -5,7 +5,6 @@ import secrets
 from datetime import timedelta
 
 from django.contrib.auth.models import Group, Permission, User
-from django.db.models import Q
 from django.utils import timezone
 
 from governance import audit
@@ -26,10 +25,9 @@ def create_groups() -> None:
     for role, codename in ROLE_PERMISSIONS.items():
         group, created = Group.objects.get_or_create(name=role.name.title())
         if created:
-            granted = Q(content_type__app_label="governance", codename=codename)
-            if role == Role.ADMIN:
-                granted |= Q(content_type__app_label="auth")
-            group.permissions.set(Permission.objects.filter(granted))
+            group.permissions.add(
+                Permission.objects.get(content_type__app_label="governance", codename=codename)
+            )
 
 
 def create_owner() -> None:
