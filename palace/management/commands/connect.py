@@ -1,9 +1,5 @@
-from pathlib import Path
-
 from django.core.management.base import CommandParser
 
-from governance import scopes
-from governance.repository import find_repository
 from governance.results import Result
 from palace import terminal
 from palace.clients import connecting, launch
@@ -28,17 +24,10 @@ class Command(PalaceCommand):
         if options["remove"]:
             result = connecting.disconnect(name, dry_run=dry_run)
         else:
-            project = self._project(options["project"])
+            project = self.access(options["project"]).project
             how = launch.current(project=project, named_project=bool(options["project"]))
             result = connecting.connect(name, how, dry_run=dry_run)
         self.report(result, options)
-
-    def _project(self, named: str) -> str:
-        palace, repository = self.access(named), find_repository(Path.cwd())
-        if named or not repository:
-            return named and scopes.slug(named)
-        identity = {"remote": repository.remote, "folder": repository.folder}
-        return str(palace.call("identify_project", identity)["project"])
 
     def show(self, result: Result) -> None:
         for change in result["files"]:
