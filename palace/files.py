@@ -14,7 +14,7 @@ def replacing(path: Path, *, mode: int) -> Iterator[BinaryIO]:
     path = path.resolve()
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+        with open(draft, "x+b", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

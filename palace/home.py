@@ -1,21 +1,23 @@
-"""Sets up the data folder and the database, safely when several processes start at once."""
+"""Sets up or upgrades the data folder and the database, safely when several processes start at once."""
 
 import os
-import pkgutil
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from django.apps import apps
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 
 from governance import accounts
 from governance.models import State
+from governance.transactions import writing
 from guidance import startup
+from palace import files, schema
+from palace.cli import version
+
+_SET_UP_LOCK = int.from_bytes(b"palace")
 
 
 def ensure_ready() -> None:
@@ -25,7 +27,7 @@ def ensure_ready() -> None:
 
     with _private_files():
         _make_folder(settings.PALACE_HOME)
-        with FileLock(settings.PALACE_HOME / "set-up.lock"):
+        with FileLock(settings.PALACE_HOME / "set-up.lock"), _one_host_at_a_time():
             if not _is_ready():
                 _migrate()
                 populate()
@@ -33,28 +35,26 @@ def ensure_ready() -> None:
 
 
 def populate() -> None:
-    """What every palace holds from its first run. The owner comes last, and marks the run as complete."""
+    """What every palace holds from its first run. Having an owner marks the run as complete."""
     State.objects.get_or_create()
-    accounts.create_groups()
-    startup.set_up()
-    accounts.create_owner()
+    with writing():
+        accounts.create_groups()
+        startup.set_up()
+        accounts.create_owner()
 
 
 def _is_ready() -> bool:
     return (
         settings.SECRET_KEY_FILE.exists()
-        and _shipped_migrations() <= MigrationRecorder(connection).applied_migrations().keys()
+        and _database_exists()
+        and schema.is_current(connection, "This database")
         and State.objects.filter(owner__isnull=False).exists()
     )
 
 
-def _shipped_migrations() -> set[tuple[str, str]]:
-    """By file name, since importing them would slow every command."""
-    return {
-        (app.label, module.name)
-        for app in apps.get_app_configs()
-        for module in pkgutil.iter_modules([str(Path(app.path) / "migrations")])
-    }
+def _database_exists() -> bool:
+    """Connecting would create a missing SQLite file, and not privately."""
+    return connection.vendor != "sqlite" or Path(connection.settings_dict["NAME"]).exists()
 
 
 @contextmanager
@@ -66,6 +66,21 @@ def _private_files() -> Iterator[None]:
         os.umask(previous)
 
 
+@contextmanager
+def _one_host_at_a_time() -> Iterator[None]:
+    """Hosts that share a PostgreSQL share no folder, so the lock is the database's."""
+    if connection.vendor == "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_SET_UP_LOCK])
+    try:
+        yield
+    finally:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_SET_UP_LOCK])
+
+
 def _make_folder(home: Path) -> None:
     home.mkdir(parents=True, exist_ok=True)
     # A folder that already holds other things is the user's to manage.
@@ -74,14 +89,27 @@ def _make_folder(home: Path) -> None:
 
 
 def _migrate() -> None:
+    if schema.is_current(connection, "This database"):
+        return
     if connection.vendor == "sqlite":
+        if connection.introspection.table_names():
+            _back_up()
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA journal_mode=WAL")
-    call_command("migrate", verbosity=0, skip_checks=True)
+    schema.migrate(connection)
+
+
+def _back_up() -> None:
+    from palace.backups import saving
+
+    file = settings.PALACE_HOME / "backups" / f"before-{version()}.palace"
+    file.parent.mkdir(exist_ok=True)
+    # An upgrade leaves the vault alone, and the database holds every note.
+    saving.write(file, vault=None)
+    print(f"palace: upgrading the database. Its backup is {file}", file=sys.stderr)
 
 
 def _write_secret_key() -> None:
     if not settings.SECRET_KEY_FILE.exists():
-        draft = settings.SECRET_KEY_FILE.with_suffix(".new")
-        draft.write_text(secrets.token_urlsafe(48))
-        draft.replace(settings.SECRET_KEY_FILE)
+        with files.replacing(settings.SECRET_KEY_FILE, mode=0o600) as stream:
+            stream.write(secrets.token_urlsafe(48).encode())

@@ -68,7 +68,9 @@ def _advice(name: str, launch: Launch) -> list[str]:
             "Before you commit that, install it with `uv tool install` or pipx, and connect again."
         )
     if launch.settings:
-        advice.append(f"Your {', '.join(launch.settings)} was written too; teammates may need other values.")
+        advice.append(
+            f"Written from your environment, which a teammate's may not match: {', '.join(launch.settings)}."
+        )
     if not launch.project:
         advice.append(
             "This is no git repository, so the agent can reach every project. --project confines it."

@@ -86,8 +86,7 @@ class _Editor:
                 return self._remove(members, position, opening, closing)
             if isinstance(member.value, dict | list) and type(member.value) is type(wanted[key]):
                 return self.one_step(member.value_start, wanted[key])
-            value = self._dump(wanted[key], self._indent_at(member.start))
-            return self.text[: member.value_start] + value + self.text[member.end :]
+            return self._replace(member, wanted[key])
         if not named:
             return self._append(members, opening, closing, "", wanted[len(members)])
         key = next(key for key in wanted if key not in keys)
@@ -105,6 +104,11 @@ class _Editor:
             members.append(_Member(key, value, start, value_start, end))
             start = self._skip(end)
         return members, start
+
+    def _replace(self, member: _Member, value: Any) -> str:
+        indent = self._indent_at(member.start)
+        kept = [*_comments(self.text[member.value_start : member.end]), self._dump(value, indent)]
+        return self.text[: member.value_start] + (self.newline + indent).join(kept) + self.text[member.end :]
 
     def _append(self, members: list[_Member], opening: int, closing: int, label: str, value: Any) -> str:
         last = members[-1].end if members else opening + 1

@@ -45,7 +45,7 @@ def test_the_agent_gets_approved_rules_and_the_person_gets_the_queue(installatio
 
 
 @pytest.mark.parametrize("rule", ["Keep functions short.", "🚀" * 20])
-def test_a_long_note_is_cut_between_lines_and_says_how_to_read_on(shop_agent, rule):
+def test_a_long_note_is_cut_between_lines_and_says_how_to_read_on(transactional_db, shop_agent, rule):
     lines = [f"- {number}: {rule}\n" for number in range(2_000)]
     write_note(settings.PALACE_VAULT, "projects/shop/instructions/coding.md", "".join(lines))
     write_note(settings.PALACE_VAULT, "instructions/global/coding.md", "Never push to main.")
