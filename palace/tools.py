@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import DatabaseError, Error, InterfaceError, OperationalError, close_old_connections
 
 import governance.tools
 import guidance.importers.tools
@@ -37,7 +37,10 @@ def call_from_worker(actor: Actor, name: str, arguments: Mapping[str, Any]) -> R
 def database_errors() -> Iterator[None]:
     try:
         yield
-    except (OperationalError, InterfaceError) as error:
+    except Error as error:
+        # A damaged SQLite file gives a plain DatabaseError. Its other subclasses are Palace's own faults.
+        if type(error) not in (OperationalError, InterfaceError, DatabaseError):
+            raise
         raise Unavailable(
             f"The database could not be used: {error}. Try again, or run `palace doctor`."
         ) from error
