@@ -5,12 +5,15 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from typing_extensions import TypedDict
 
 _CONTEXT_LINES = 2
 # Fewer lines than this can turn up in another file by chance.
 _DISTINCTIVE_LINES = 3
+# In a file of identical rows every line is a place to look, so the lines compared are capped.
+_MOST_COMPARED = 1_000_000
 
 
 class Fingerprint(TypedDict):
@@ -57,7 +60,7 @@ class Code:
             after=self._after(end),
             copies=1,
         )
-        mark["copies"] = len(list(self._occurrences(mark)))
+        mark["copies"] = len(list(self._occurrences(mark))) or 1
         return mark
 
     def is_same_file(self, mark: Fingerprint) -> bool:
@@ -84,17 +87,15 @@ class Code:
         starts = [index + 1 for index in self.places.get(before[-1], [])] if before else [0]
         return any(
             self._after(end) == mark["after"]
-            for start in starts
-            if self._before(start) == before
+            for start in _capped((s for s in starts if self._before(s) == before), size)
             for end in range(start + (size + 1) // 2, min(start + 2 * size + 2, len(self.lines)) + 1)
         )
 
     def _occurrences(self, mark: Fingerprint) -> Iterator[int]:
-        for place in self.places.get(mark["anchor"], []):
-            start = place - mark["offset"]
-            end = start + mark["lines"]
-            if start >= 0 and end <= len(self.lines) and self._digest(start, end) == mark["digest"]:
-                yield start
+        size = mark["lines"]
+        starts = (place - mark["offset"] for place in self.places.get(mark["anchor"], []))
+        fitting = (start for start in starts if 0 <= start <= len(self.lines) - size)
+        return (s for s in _capped(fitting, size) if self._digest(s, s + size) == mark["digest"])
 
     def _known_sides(self, mark: Fingerprint, start: int) -> int:
         return (self._before(start) == mark["before"]) + (self._after(start + mark["lines"]) == mark["after"])
@@ -109,3 +110,7 @@ class Code:
         lines = self.lines[start:end]
         indent = min(len(line) - len(line.lstrip()) for line in lines)
         return hashlib.sha256(b"\n".join(line[indent:] for line in lines)).hexdigest()[:32]
+
+
+def _capped(starts: Iterator[int], size: int) -> Iterator[int]:
+    return islice(starts, _MOST_COMPARED // (size + 10) + 1)

@@ -90,9 +90,9 @@ def read_text(root: Path, path: Path, limit: int) -> str:
 
 def write(path: Path, pieces: Iterable[str]) -> None:
     """All or nothing. A link stays a link, and a file keeps its permissions."""
-    path = path.resolve()
-    if path.exists() and not path.is_file():
-        raise Unreadable(f"{path} is not a regular file.")
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        raise Unreadable(f"{path} cannot be written: name a regular file in a folder that exists.")
+    path = Path(os.path.realpath(path))
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("x", encoding="utf-8", newline="") as stream:

@@ -57,19 +57,12 @@ def _take(actor: Actor, entry: storing.Entry, *, approve: bool) -> Result:
     earlier = _same_text_last_time(entry)
     if earlier and not (approve and outcomes.is_pending(earlier)):
         return outcomes.unchanged(earlier)
-    if isinstance(earlier, Proposal) and earlier.operation == Operation.SUPERSEDE:
-        return _approve_successor(actor, entry, earlier)
-    outcomes.withdraw(actor, entry.draft.place.project, entry.source, keep=earlier.id if earlier else None)
-    live = _live(entry.draft.place.project, entry.source)
+    project = entry.draft.place.project
+    live = _live(project, entry.source)
+    # Publishing decides a waiting proposal of the same text, unless that one is a successor.
+    outcomes.withdraw(actor, project, entry.source, keep=[earlier.id] if earlier and not live else [])
     reason = f"succeeds {live.id}" if live else ""
     return outcomes.add(actor, replace(entry, replaces=live), approve=approve, reason=reason)
-
-
-def _approve_successor(actor: Actor, entry: storing.Entry, waiting: Proposal) -> Result:
-    # Every field is the file's own: an agent may have made the proposal.
-    edit = {"rationale": ""} | entry.draft.fields()
-    approved = review.approve(actor, id=waiting.id, edit=edit)
-    return outcomes.item(Outcome.APPROVED, approved["target_id"], f"succeeds {waiting.subject}")
 
 
 def _drop(actor: Actor, entry: storing.Entry, standing: Standing, successor: str, *, approve: bool) -> Result:

@@ -75,7 +75,7 @@ def _check(actor: Actor, given: storing.StoreArguments, source: str) -> storing.
         successor = Record.objects.visible_to(actor).filter(predecessors=given["supersedes"].strip().lower())
         if (done := successor.filter(content=given["content"]).first()) is None:
             raise
-        return storing.Entry(Draft.of(done), None, {}, done.source)
+        entry = storing.Entry(Draft.of(done), None, {})
     # A line has no name but its text, by which it is still known once its record is edited or retired.
     return replace(entry, source=f"{source}#{entry.draft.key[:16]}")
 
@@ -91,6 +91,8 @@ def _earlier(entries: Sequence[storing.Entry]) -> dict[str, Proposal | Record]:
 def _add(actor: Actor, entry: storing.Entry, earlier: Proposal | Record | None, *, approve: bool) -> Result:
     if earlier and not (approve and outcomes.is_pending(earlier)):
         return outcomes.unchanged(earlier)
+    if earlier and entry.replaces:
+        outcomes.withdraw(actor, entry.draft.place.project, entry.source)
     try:
         return outcomes.add(actor, entry, approve=approve)
     except PalaceError as error:

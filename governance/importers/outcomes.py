@@ -1,6 +1,6 @@
 """What became of each imported item, and what every import service does around its writes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 
@@ -23,7 +23,7 @@ class Outcome(StrEnum):
     FAILED = "failed"
 
 
-WITHDRAWN = "Its file has changed since it was imported."
+WITHDRAWN = "A later import of its file took its place."
 _WRITTEN = (Outcome.APPROVED, Outcome.QUEUED, Outcome.ARCHIVED)
 _STILL: dict[str, str] = {Status.PROPOSED: "it waits for review", Status.REJECTED: "a reviewer rejected it"}
 
@@ -57,12 +57,12 @@ def require_authority(actor: Actor, *, approve: bool) -> None:
         actor.require(Role.REVIEWER)
 
 
-def withdraw(actor: Actor, project: str, source: str, keep: str | None = None) -> None:
+def withdraw(actor: Actor, project: str, source: str, keep: Collection[str] = ()) -> None:
     """Take a file's earlier text out of the queue. Should the file go back to it, it is new again."""
     if not actor.may_change(project):
         return
     for proposal in Proposal.objects.pending().filter(project=project, source=source):
-        if proposal.id != keep:
+        if proposal.id not in keep:
             review.reject(actor, id=proposal.id, reason=WITHDRAWN)
             Proposal.objects.filter(pk=proposal.pk).update(dedupe_key=None)
 

@@ -44,6 +44,9 @@ def _rule_steps(tree: Tree, paths: list[PurePosixPath]) -> Iterator[Step]:
     for path, read in rule_files.read_all(tree, paths):
         if isinstance(read, rule_files.RuleFile):
             yield Step(path, {}, "import_rule", read.arguments())
+        elif isinstance(read, str):
+            # It may have had text of its own when it was last imported.
+            yield Step(path, {"reason": read}, "import_rule", {"source": str(path)})
         else:
             yield _settled(path, read)
 

@@ -42,7 +42,9 @@ def test_a_second_run_undoes_nothing_that_people_did_since(shop, owner):
 
 def test_a_line_that_supersedes_can_be_imported_twice(shop, owner):
     shop.write("a.jsonl", lines({"content": "New", "supersedes": publish(owner, "Old", project="shop")}))
+    shop.take(path="a.jsonl")
     assert [shop.take("--approve", path="a.jsonl").outcomes[1] for _ in "12"] == ["approved", "unchanged"]
+    assert not Proposal.objects.pending().exists()
     assert contents(shop.agent) == ["New"]
 
 

@@ -69,6 +69,22 @@ def test_a_changed_file_replaces_only_its_own_text(shop, owner):
     ]
 
 
+def test_text_that_leaves_a_file_or_a_scope_leaves_its_note(shop):
+    shop.write("CLAUDE.md", "Use npm.")
+    shop.write(".cursor/rules/a.mdc", "---\nalwaysApply: true\n---\nNo any.")
+    shop.take("--approve")
+    shop.write("AGENTS.md", "Use bun.")
+    shop.write("CLAUDE.md", "@AGENTS.md")
+    shop.write(".cursor/rules/a.mdc", "---\nglobs: *.ts\n---\nNo any.")
+    assert set(shop.take().outcomes.values()) == {"queued"}
+    assert set(shop.take().outcomes.values()) == {"unchanged"}
+    assert "npm" in coding(shop)
+    assert set(shop.take("--approve").outcomes.values()) == {"approved"}
+    assert [words in coding(shop) for words in ("npm", "bun", "No any.")] == [False, True, False]
+    assert "No any." in brief(shop, "a.ts")
+    assert set(shop.take("--approve").outcomes.values()) == {"unchanged", "skipped"}
+
+
 def test_a_linked_file_is_imported_once_by_either_name(shop):
     shop.write("CLAUDE.md", "Run the linter.")
     (shop.root / "AGENTS.md").symlink_to("CLAUDE.md")

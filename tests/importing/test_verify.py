@@ -156,6 +156,12 @@ def test_marks_need_a_person_and_a_sound_shape(shop, cite, owner):
         call(owner, "mark_record", id=id, version=1, pins='{"src/pay.py": {"digest": 1}}')
 
 
+def test_a_file_of_identical_rows_is_pinned_and_checked():
+    mark = Code(b"0,0\n" * 200_000).fingerprint((50_000, 150_000))
+    assert Code(b"0,0\n" * 200_000).still_holds(mark)
+    assert not Code(b"0,1\n" * 200_000).still_holds(mark)
+
+
 LINES = st.lists(st.sampled_from([b"a", b"  a", b"b", b"", b"}", b"\xff"]), max_size=12)
 
 

@@ -27,20 +27,19 @@ class Command(PalaceCommand):
 
     def run(self, options: Options) -> None:
         counts: Counter[str] = Counter()
-        encoded = []
+        # Kept as text, which is small, until the progress bar has left the terminal.
+        shown = []
         for item in self._items(options):
             counts[item["outcome"]] += 1
             if options["json"]:
-                encoded.append(to_json(item))
+                shown.append(to_json(item))
             elif "line" not in item or item["outcome"] == Outcome.FAILED:
-                terminal.say(_described(item))
+                shown.append(_described(item))
         if options["json"]:
-            head = to_json(
-                {"dry_run": options["dry_run"], "counts": {name: counts[name] for name in Outcome}}
-            )
-            print(f'{head[:-1]},"items":[', ",".join(encoded), "]}", sep="")
+            head = to_json({"dry_run": options["dry_run"], "counts": {it: counts[it] for it in Outcome}})
+            print(f'{head[:-1]},"items":[', ",".join(shown), "]}", sep="")
         else:
-            terminal.say(_summary(counts, dry_run=options["dry_run"]))
+            terminal.say("\n".join([*shown, _summary(counts, dry_run=options["dry_run"])]))
         if counts[Outcome.FAILED]:
             sys.exit(1)
 
