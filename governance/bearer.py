@@ -5,11 +5,14 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import unquote
 
 from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import OperationalError
 from django.utils import timezone
 
 from governance import accounts, scopes, screening
@@ -23,6 +26,12 @@ MODE_HEADER = "X-Palace-Mode"
 MARKER_HEADER = "X-Palace-Marker"
 
 _BEARER = re.compile(r"bearer +(\S+) *", re.IGNORECASE)
+# Plain SQL: every request runs this, and the ORM would take longer to write it.
+_OWNER_FIELDS = ("username", "is_active", "is_superuser")
+_TOKEN_AND_OWNER = (
+    f"SELECT token.*, {', '.join(_OWNER_FIELDS)} FROM governance_token token "
+    "JOIN auth_user ON auth_user.id = owner_id WHERE digest = %s"
+)
 # Noting every use would turn each read into a write.
 _USE_NOTED_EVERY = timedelta(minutes=1)
 
@@ -93,10 +102,10 @@ def confined(actor: Actor) -> Actor:
 def _token_in(authorization: str) -> Token:
     if not (match := _BEARER.fullmatch(authorization)):
         raise Unauthenticated("Send a token, as the header `Authorization: Bearer pal_...`.")
-    try:
-        token = Token.objects.select_related("owner").get(digest=accounts.digest_of(match[1]))
-    except Token.DoesNotExist:
-        raise Unauthenticated("This token is not known here. Ask an admin for one.") from None
+    token = next(iter(Token.objects.raw(_TOKEN_AND_OWNER, [accounts.digest_of(match[1])])), None)
+    if token is None:
+        raise Unauthenticated("This token is not known here. Ask an admin for one.")
+    token.owner = User(pk=token.owner_id, **{name: getattr(token, name) for name in _OWNER_FIELDS})
     if token.status != "active":
         raise Unauthenticated(f"This token is {token.status}. Ask an admin for a new one.")
     return token
@@ -121,4 +130,6 @@ def _as_agent(actor: Actor, token: Token) -> Actor:
 def _note_use(token: Token) -> None:
     now = timezone.now()
     if not token.last_used_at or now - token.last_used_at > _USE_NOTED_EVERY:
-        Token.objects.filter(pk=token.pk).update(last_used_at=now)
+        # A full disk must not stop reads.
+        with suppress(OperationalError):
+            Token.objects.filter(pk=token.pk).update(last_used_at=now)
