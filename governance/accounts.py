@@ -5,12 +5,13 @@ import secrets
 from datetime import timedelta
 
 from django.contrib.auth.models import Group, Permission, User
+from django.db import connection
 from django.utils import timezone
 
 from governance import audit
 from governance.actors import Actor, Role
 from governance.errors import Forbidden
-from governance.models import ProjectGrant, SignInLink, State
+from governance.models import SignInLink, State
 from governance.transactions import writing
 
 ROLE_PERMISSIONS = {
@@ -19,6 +20,17 @@ ROLE_PERMISSIONS = {
     Role.VIEWER: "view_palace",
 }
 SIGN_IN_LINK_LIFE = timedelta(hours=12)
+# Every request with a token asks this, and `has_perm` and the ORM would take several times as long.
+_RIGHTS = """
+    SELECT 'permission', codename FROM auth_permission WHERE id IN (
+        SELECT permission_id FROM auth_user_user_permissions WHERE user_id = %(user)s
+        UNION ALL
+        SELECT permission_id FROM auth_group_permissions
+        WHERE group_id IN (SELECT group_id FROM auth_user_groups WHERE user_id = %(user)s)
+    )
+    UNION ALL
+    SELECT 'project', project_id FROM governance_projectgrant WHERE user_id = %(user)s
+"""
 
 
 def create_groups() -> None:
@@ -41,16 +53,24 @@ def owner() -> User:
 
 
 def role_of(user: User) -> Role | None:
-    roles = (role for role, codename in ROLE_PERMISSIONS.items() if user.has_perm(f"governance.{codename}"))
-    return next(roles, None)
+    return _rights_of(user)[0]
 
 
 def actor_for(user: User, interface: str) -> Actor:
-    role = role_of(user)
+    role, granted = _rights_of(user)
     if role is None:
         raise Forbidden("This account is inactive or has no role. Ask an admin to add it to a group.")
-    granted = frozenset(ProjectGrant.objects.filter(user=user).values_list("project_id", flat=True))
     return Actor(name=user.get_username(), role=role, interface=interface, projects=granted or None)
+
+
+def _rights_of(user: User) -> tuple[Role | None, frozenset[str]]:
+    with connection.cursor() as cursor:
+        cursor.execute(_RIGHTS, {"user": user.pk})
+        rows = cursor.fetchall()
+    held = {name for kind, name in rows if kind == "permission"}
+    roles = (role for role, codename in ROLE_PERMISSIONS.items() if user.is_superuser or codename in held)
+    granted = frozenset(name for kind, name in rows if kind == "project")
+    return next(roles, None) if user.is_active else None, granted
 
 
 def digest_of(secret: str) -> str:
