@@ -15,16 +15,16 @@ THREAD_NAME = "background"
 logger = logging.getLogger(__name__)
 
 
-def start(work: Callable[[], Value]) -> Future[Value]:
-    """In a daemon thread, since a pool would keep the server from stopping until the work was done."""
-    future: Future[Value] = Future()
+def start(work: Callable[[], Value]) -> Future[Value | None]:
+    """In a daemon thread, since a pool would keep the server from stopping. A failure is logged."""
+    future: Future[Value | None] = Future()
 
     def run() -> None:
         try:
             future.set_result(work())
-        except Exception as error:
+        except Exception:
             logger.exception("Background work failed")
-            future.set_exception(error)
+            future.set_result(None)
         finally:
             connection.close()
 

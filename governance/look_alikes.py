@@ -15,7 +15,7 @@ _turn = threading.Lock()
 
 
 class LookAlikes(NamedTuple):
-    approved: list[Record]
+    approved: list[tuple[Record, int]]  # each with the position of the passage that is alike
     pending: list[Proposal]
 
 
@@ -28,12 +28,12 @@ def find(actor: Actor, proposal: Proposal) -> LookAlikes:
     if proposal.operation == Operation.RETIRE:
         return LookAlikes([], [])
     text, view = opening(proposal), _shared_with(actor, proposal)
-    records = [record for record, _ in finding.similar(actor, view, text, limit=MOST_APPROVED + 1)]
+    records = finding.similar(actor, view, text, limit=MOST_APPROVED + 1)
     pending_index().catch_up()
     hits = pending_index().index.similar(text, sees=view, limit=MOST_PENDING + 1)
     found = Proposal.objects.visible_to(actor).in_bulk([hit.key for hit in hits if hit.key != proposal.id])
     return LookAlikes(
-        [record for record in records if record.id != proposal.subject][:MOST_APPROVED],
+        [(record, hit.span[0]) for record, hit in records if record.id != proposal.subject][:MOST_APPROVED],
         [each for hit in hits if (each := found.get(hit.key)) and not each.reviewed_at][:MOST_PENDING],
     )
 

@@ -7,7 +7,7 @@ from django.db.models import Max
 
 from governance.audit import Event
 from governance.drafts import Draft
-from governance.models import AuditEntry, Knowledge, Operation, Proposal, RecordType
+from governance.models import AuditEntry, Knowledge, Operation, Proposal, RecordType, Status
 from governance.scopes import Shelf
 from governance.search.index import Index
 from governance.search.text import PASSAGE_CHARS, Text
@@ -41,14 +41,12 @@ class PendingIndex:
         ids = list(changed)
         self.index.drop(ids)
         for start in range(0, len(ids), _BATCH):
-            # A flag's text is a reason, which says nothing that another proposal could repeat.
-            waiting = Proposal.objects.filter(pk__in=ids[start : start + _BATCH]).exclude(
-                operation=Operation.RETIRE
-            )
+            batch = Proposal.objects.filter(pk__in=ids[start : start + _BATCH])
             self.index.put(
                 (each.id, opening(each).digest, Shelf(each.project, each.room, each.type))
-                for each in waiting
-                if each.reviewed_at is None
+                for each in batch
+                # A flag's text is a reason, not knowledge that another proposal could repeat.
+                if each.status == Status.PROPOSED and each.operation != Operation.RETIRE
             )
 
 

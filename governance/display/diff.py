@@ -9,7 +9,7 @@ from governance.display.matching import Stretch, joined, line_up
 from governance.display.text import marked
 from governance.invisible import reveal
 
-# Past this, changed lines are marked whole.
+# Past this, changed lines are marked from their first changed word to their last.
 MOST_CHARS_BY_WORD = 100_000
 CONTEXT_LINES = 3
 # Chinese and Japanese put no space between words, so each of their characters stands alone.
@@ -46,12 +46,13 @@ def _stretches(before: str, after: str) -> list[Stretch]:
     stretches = []
     budget = MOST_CHARS_BY_WORD
     for lines in line_up(old, new):
-        size = len(lines.before) + len(lines.after)
-        if lines.same or not all(lines) or size > budget:
+        if lines.same or not all(lines):
             stretches.append(lines)
         else:
-            stretches += line_up(_WORD.findall(lines.before), _WORD.findall(lines.after))
-            budget -= size
+            budget -= len(lines.before) + len(lines.after)
+            stretches += line_up(
+                _WORD.findall(lines.before), _WORD.findall(lines.after), ends_only=budget < 0
+            )
     return joined(stretches)
 
 

@@ -20,19 +20,31 @@ from governance.display.text import plain, style_marks
 from governance.invisible import reveal
 
 MOST_RENDERED_CHARS = 60_000
+_MOST_CELLS = 30_000
 # A page's own headings come first.
 _HEADING_SHIFT = 2
 _TAG = re.compile(r"<[^>]*>")
+_FRONT_MATTER = re.compile(r"---\n(?:.+\n)+?---\n")
+_LINK_TARGET = re.compile(r"(?<=\])\([^\s()]+\)")
 _MARKUP = re.compile(r"[\s#*_`~>|:+=-]+")
 
 
 def render(text: str) -> SafeString:
-    if len(text) > MOST_RENDERED_CHARS:
+    if len(text) > MOST_RENDERED_CHARS or _possible_cells(text) > _MOST_CELLS:
         return plain(text)
     source = reveal(text).replace("\r\n", "\n")
+    front_matter = match[0] if (match := _FRONT_MATTER.match(source)) else ""
+    source = source.removeprefix(front_matter)
     lines = source.split("\n")
     blocks = (_render_block(tokens, "\n".join(lines[span])) for tokens, span in _blocks(source))
-    return format_html('<div class="prose">{}</div>', style_marks("".join(blocks)))
+    head = plain(front_matter) if front_matter else ""
+    return format_html('<div class="prose">{}{}</div>', head, style_marks("".join(blocks)))
+
+
+def _possible_cells(text: str) -> int:
+    """A table's short rows are filled out, so a small text can ask for a vast number of cells."""
+    lines = text.splitlines()
+    return len(lines) * max((line.count("|") for line in lines), default=0)
 
 
 def _blocks(source: str) -> Iterator[tuple[list[Token], slice]]:
@@ -67,6 +79,10 @@ def _list_item(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
     )
 
 
+def _text(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
+    return _LINK_TARGET.sub(r'<span class="quiet">\g<0></span>', escape(tokens[at].content))
+
+
 def _escaped(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
     """Keeps the backslash, which matters in a path or a pattern."""
     return escape(tokens[at].markup)
@@ -76,4 +92,5 @@ _parser = MarkdownIt("commonmark", {"html": False}).enable("table")
 _parser.disable(["link", "image", "autolink", "reference", "entity", "text_join"])
 _parser.add_render_rule("fence", _fence)
 _parser.add_render_rule("list_item_open", _list_item)
+_parser.add_render_rule("text", _text)
 _parser.add_render_rule("text_special", _escaped)

@@ -18,9 +18,11 @@ class Stretch(NamedTuple):
         return self.before == self.after
 
 
-def line_up(before: list[str], after: list[str]) -> list[Stretch]:
+def line_up(before: list[str], after: list[str], *, ends_only: bool = False) -> list[Stretch]:
     """Both texts, whole and in order, as stretches that are by turns the same and changed."""
-    return joined([stretch for stretch in _match(before, after, _DEEPEST) if any(stretch)])
+    return joined(
+        [stretch for stretch in _match(before, after, 0 if ends_only else _DEEPEST) if any(stretch)]
+    )
 
 
 def joined(stretches: list[Stretch]) -> list[Stretch]:

@@ -14,6 +14,7 @@ def marked(text: str) -> SafeString:
 
 
 def plain(text: str) -> SafeString:
+    # Without the span, a browser would drop a first, empty line.
     return format_html('<pre class="plain"><span>{}</span></pre>', marked(text))
 
 

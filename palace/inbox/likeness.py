@@ -13,7 +13,7 @@ from governance.models import Knowledge, Operation
 from palace.inbox.item import Item, own_title, reaches_all_of
 
 PATIENCE_SECONDS = 0.5
-EXCERPT_CHARS = 360
+EXCERPT_CHARS = 320
 _LEAD_CHARS = 60
 
 
@@ -37,17 +37,17 @@ def cards_for(item: Item) -> dict[str, Any]:
         return {"comparing": True}
     pending = [_card(item, proposal) for proposal in found.pending]
     return {
-        "approved": [_card(item, record) for record in found.approved],
+        "approved": [_card(item, record, start) for record, start in found.approved],
         "pending": pending,
         "can_succeed": item.can_approve and item.proposal.operation == Operation.CREATE,
         "can_keep": item.can_approve and any(card.may_change for card in pending),
     }
 
 
-def _card(item: Item, row: Knowledge) -> Card:
+def _card(item: Item, row: Knowledge, start: int = 0) -> Card:
     proposal = item.proposal
-    texts = [_said(row), _said(proposal)]
-    is_cut = max(map(len, texts)) > EXCERPT_CHARS
+    texts = ["…" * bool(start) + _said(row)[start:], _said(proposal)]
+    is_cut = start > 0 or max(map(len, texts)) > EXCERPT_CHARS
     if is_cut:
         texts = _from_first_difference(texts)
     theirs, ours = diff.sides(*texts)
@@ -68,7 +68,7 @@ def _card(item: Item, row: Knowledge) -> Card:
 
 def _said(row: Knowledge) -> str:
     details = (row.details.get(name, "") for name in OWN_FIELDS.get(row.type, ()))
-    return "\n".join(filter(None, [row.content.strip(), *details]))
+    return "\n\n".join(filter(None, [row.content.rstrip(), *details]))
 
 
 def _from_first_difference(texts: list[str]) -> list[str]:

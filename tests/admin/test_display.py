@@ -29,6 +29,7 @@ HIDING_PLACES = [
     "| a |\n|:-:|\n| SECRET |",
     "```python SECRET\nx = 1\n```",
     '```"><SECRET\nx = 1\n```',
+    "---\nkey: SECRET\n---\ntext",
     "> " * 40 + "SECRET",
     "- " * 40 + "SECRET",
     "x" * markdown.MOST_RENDERED_CHARS + " SECRET",
@@ -116,3 +117,12 @@ def test_a_diff_of_the_largest_texts_folds_what_is_unchanged():
     assert re.findall("<ins>(.*?)</ins>", marked) == ["none"]
     assert marked.count("<del>") == 2
     assert marked.count("<details>") == 3
+
+
+def test_one_word_changed_in_the_longest_line_is_found():
+    half = "word " * (limits.TEXT_BYTES // 11)
+    assert "word <del>old</del><ins>new</ins> word" in diff.inline(f"{half}old {half}", f"{half}new {half}")
+
+
+def test_a_table_that_would_fill_out_to_a_vast_size_stays_text():
+    assert "<td>" not in markdown.render("|a" * 250 + "\n" + "|-" * 250 + "\n" + "x\n" * 250)

@@ -80,6 +80,7 @@ def test_undo_goes_back_step_by_step(browse, ids, agent):
 
 def test_a_held_key_decides_one_proposal(browse, ids):
     page = browse()
+    reach(page, ids[0])
     page.keyboard.down("a")
     reach(page, ids[1])
     page.keyboard.down("a")
@@ -91,6 +92,7 @@ def test_a_held_key_decides_one_proposal(browse, ids):
 def test_hurried_keys_decide_nothing_that_was_not_seen(browse, ids):
     page = browse()
     page.wait_for_load_state("networkidle")
+    reach(page, ids[0])
     page.evaluate("""async () => {
         for (const key of "aaaa") {
             document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
@@ -231,7 +233,7 @@ def test_the_pages_are_accessible_and_fit(browse, color_scheme, width):
     check()
     demo.fill()
     page.reload()
-    expect(page.locator("#look-alikes:not([aria-disabled]) .alike")).to_have_count(1, timeout=30_000)
+    expect(page.locator("#look-alikes:not([aria-disabled]) .alike")).to_have_count(2, timeout=30_000)
     check()
     binding = Proposal.objects.pending().get(type="instruction").id
     page.goto(f"/admin/?id={binding}")

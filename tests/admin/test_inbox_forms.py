@@ -254,3 +254,11 @@ def test_the_queue_opens_while_the_model_is_still_loading(transactional_db, desk
         page = desk.get("/admin/")
     assert shown(page) == id
     assert "Still looking for look-alikes" in words(page)
+
+
+def test_a_long_look_alike_shows_the_passage_that_is_alike(transactional_db, desk, owner, agent):
+    filler = "Invoices are numbered without gaps, and each is kept for ten years. " * 13
+    publish(owner, f"{filler}\n\nWebhooks are retried for 24 hours.", title="Operations")
+    id = propose(agent, "Webhooks are retried for 72 hours.")
+    look_alikes.find(owner, Proposal.objects.get())
+    assert "retried for <del>24</del> hours" in desk.get(f"/admin/inbox/{id}/look-alikes/").text

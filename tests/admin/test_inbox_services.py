@@ -16,7 +16,7 @@ def _new_index():
 
 def alike(actor, id):
     found = look_alikes.find(actor, proposals.get(actor, id))
-    return {row.id for row in [*found.approved, *found.pending]}
+    return {record.id for record, _ in found.approved} | {proposal.id for proposal in found.pending}
 
 
 def test_paraphrases_are_grouped_and_one_action_keeps_one(owner, agent):

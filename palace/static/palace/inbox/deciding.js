@@ -2,22 +2,27 @@
 
 import * as queue from "./queue.js";
 import * as reading from "./reading.js";
-import { send, settled } from "./server.js";
+import { send } from "./server.js";
 import { refuse, say } from "./status.js";
 
 const undoForm = document.getElementById("undo");
 // The receipts of each decision, latest last.
-const history = undoForm.hidden ? [] : [new FormData(undoForm).getAll("receipt")];
+const decisions = undoForm.hidden ? [] : [new FormData(undoForm).getAll("receipt")];
+let lastDecision = Promise.resolve();
 let undoing = false;
 
-export async function decide(form, button) {
+export function decide(form, button) {
+  return (lastDecision = submit(form, button));
+}
+
+async function submit(form, button) {
   const id = reading.onScreen();
   const fields = new URLSearchParams(new FormData(form, button));
   const ids = [id, ...fields.getAll("duplicate")];
   const answer = send(form.action, fields).catch((error) => unanswered(error, ids));
   if ("keepsText" in form.dataset) {
     // Moving on would lose what was typed, if it were refused.
-    reading.item.hold();
+    reading.hold();
     const { refusals } = await answer;
     if (refusals[id] && form.isConnected) return refuseInPlace(form, refusals[id]);
   }
@@ -30,10 +35,9 @@ export async function decide(form, button) {
 export async function undo() {
   if (undoing) return;
   undoing = true;
-  reading.item.hold();
-  reading.alikes.hold();
-  await settled();
-  const receipts = history.pop() ?? [];
+  reading.hold();
+  await Promise.allSettled([lastDecision]);
+  const receipts = decisions.pop() ?? [];
   const ids = receipts.map((receipt) => receipt.split("@")[0]);
   try {
     const fields = new URLSearchParams(receipts.map((receipt) => ["receipt", receipt]));
@@ -41,9 +45,8 @@ export async function undo() {
     if (ids.length) await report(answer);
     await reading.show(ids.find((id) => answer.waiting.includes(id)) ?? reading.current());
   } catch (error) {
-    history.push(receipts);
-    reading.item.release();
-    reading.alikes.release();
+    decisions.push(receipts);
+    reading.release();
     throw error;
   } finally {
     undoing = false;
@@ -57,8 +60,7 @@ async function leave(ids, reported) {
   reading.forget(ids);
   if (!isShown) return;
   if (!next && !queue.first()) {
-    reading.item.hold();
-    reading.alikes.hold();
+    reading.hold();
     await reported;
     await queue.load("");
   }
@@ -66,8 +68,8 @@ async function leave(ids, reported) {
 }
 
 async function report({ summary, refusals, receipts, waiting, total }) {
-  if (receipts.length) history.push(receipts);
-  undoForm.hidden = !history.length;
+  if (receipts.length) decisions.push(receipts);
+  undoForm.hidden = !decisions.length;
   say(summary);
   for (const [id, refusal] of Object.entries(refusals)) refuse(refusal, id);
   if (total !== undefined) queue.setTotal(total);
@@ -83,5 +85,5 @@ function unanswered(error, ids) {
 function refuseInPlace(form, refusal) {
   Object.assign(form.querySelector("[role=alert]"), { textContent: refusal, hidden: false });
   form.closest("[popover]")?.togglePopover(true);
-  reading.item.release();
+  reading.release();
 }

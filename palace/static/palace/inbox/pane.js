@@ -6,7 +6,7 @@ const GLANCE_MS = 250;
 export class Pane {
   #html = null;
   #version = 0;
-  #seenAt = 0;
+  #seenAt = Infinity;
   #timer;
 
   constructor(id) {

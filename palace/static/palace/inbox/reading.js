@@ -9,7 +9,7 @@ const MOST_KEPT = 20;
 const RETRY_MS = 700;
 
 export const item = new Pane("item");
-export const alikes = new Pane("look-alikes");
+const alikes = new Pane("look-alikes");
 const kept = new Map();
 let wanted = onScreen();
 let visits = 0;
@@ -19,6 +19,14 @@ export const paneOf = (element) => [item, alikes].find((pane) => pane.element.co
 
 export function onScreen() {
   return item.element.firstElementChild?.dataset.id;
+}
+
+export function hold() {
+  for (const pane of [item, alikes]) pane.hold();
+}
+
+export function release() {
+  for (const pane of [item, alikes]) pane.release();
 }
 
 export function forget(ids) {
@@ -45,6 +53,7 @@ export async function show(id) {
 
 export function start() {
   if (!wanted) return;
+  release();
   afterItem();
   afterAlikes();
   queue.select(wanted);
