@@ -12,6 +12,8 @@ from governance.invisible import reveal
 # Past this, changed lines are marked from their first changed word to their last.
 MOST_CHARS_BY_WORD = 100_000
 CONTEXT_LINES = 3
+_CLOSE = 0.65
+_GLIMPSE_CHARS = 40
 # Chinese and Japanese put no space between words, so each of their characters stands alone.
 _WORD = re.compile(r"⟦U\+\w+⟧|[^\W\u3040-\u9fff]+|[ \t]+|.", re.DOTALL)
 
@@ -36,9 +38,18 @@ def sides(before: str, after: str) -> tuple[SafeString, SafeString]:
     return mark_safe("".join(old)), mark_safe("".join(new))
 
 
-def mostly_same(before: str, after: str) -> bool:
-    shared = sum(len(stretch.after) for stretch in _stretches(before, after) if stretch.same)
-    return 2 * shared >= min(len(before), len(after))
+def brief(before: str, after: str) -> SafeString:
+    """The first text whole, marked. If the second is worded much the same, also how it begins each change."""
+    stretches = _stretches(before, after)
+    shared = sum(len(each.before) for each in stretches if each.same)
+    is_close = shared >= _CLOSE * min(len(before), len(after))
+    parts = (
+        marked(each.before)
+        if each.same
+        else _wrapped("del", each.before) + (_wrapped("ins", _glimpse(each.after)) if is_close else "")
+        for each in stretches
+    )
+    return mark_safe("".join(parts))
 
 
 def _stretches(before: str, after: str) -> list[Stretch]:
@@ -54,6 +65,10 @@ def _stretches(before: str, after: str) -> list[Stretch]:
                 _WORD.findall(lines.before), _WORD.findall(lines.after), ends_only=budget < 0
             )
     return joined(stretches)
+
+
+def _glimpse(text: str) -> str:
+    return text if len(text) <= _GLIMPSE_CHARS else text[:_GLIMPSE_CHARS].rsplit(" ", 1)[0] + "…"
 
 
 def _wrapped(tag: str, text: str) -> str:

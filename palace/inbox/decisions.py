@@ -14,7 +14,7 @@ from governance.admin_pages import page
 from governance.bulk_review import Outcome
 from governance.errors import Invalid, PalaceError
 from governance.invisible import reveal
-from governance.models import Status
+from governance.models import Operation, Status
 from palace.inbox import warming
 from palace.inbox.desk import show_desk
 from palace.inbox.editing import EditForm
@@ -98,6 +98,7 @@ def _answer(request: HttpRequest, actor: Actor, outcomes: list[Outcome]) -> Http
     receipts = [each.receipt for each in outcomes if each.receipt]
     if _wants_json(request):
         concerned = [*(each.id for each in outcomes), *request.POST.getlist("duplicate")]
+        # Refused ids come back too, and PostgreSQL cannot be asked about a NUL.
         storable = [id for id in concerned if id.isprintable()]
         return JsonResponse(
             {
@@ -122,8 +123,9 @@ def _summary(done: list[Outcome]) -> str:
     first, *others = [each.proposal for each in done] or [None]
     if first is None:
         return ""
-    said = f"{_VERBS[first.status]} “{Truncator(first.title).chars(70)}”"
-    if replaced := first.status == Status.APPROVED and first.effect.get("superseded"):
+    about = "the request to retire " if first.operation == Operation.RETIRE else ""
+    said = f"{_VERBS[first.status]} {about}“{Truncator(first.title.removesuffix('.')).chars(70)}”"
+    if first.status == Status.APPROVED and (replaced := first.effect.get("superseded")):
         said += f" in place of {replaced}"
     if others:
         said += f", and {'rejected' if first.reviewed_at else 'reopened'} {len(others)} more"

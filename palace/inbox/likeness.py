@@ -10,6 +10,7 @@ from governance.display import diff
 from governance.display.matching import shared_start
 from governance.drafts import OWN_FIELDS
 from governance.models import Knowledge, Operation
+from governance.search.text import PASSAGE_CHARS
 from palace.inbox.item import Item, own_title, reaches_all_of
 
 PATIENCE_SECONDS = 0.5
@@ -21,8 +22,7 @@ _LEAD_CHARS = 60
 class Card:
     row: Knowledge
     title: str  # empty if it only repeats the text
-    theirs: SafeString
-    ours: SafeString  # empty if the two are worded too differently for its marks to help
+    words: SafeString
     is_cut: bool
     may_change: bool
     is_covered: bool  # the proposal would reach every agent that this one does
@@ -46,18 +46,15 @@ def cards_for(item: Item) -> dict[str, Any]:
 
 def _card(item: Item, row: Knowledge, start: int = 0) -> Card:
     proposal = item.proposal
-    texts = ["…" * bool(start) + _said(row)[start:], _said(proposal)]
-    is_cut = start > 0 or max(map(len, texts)) > EXCERPT_CHARS
-    if is_cut:
-        texts = _from_first_difference(texts)
-    theirs, ours = diff.sides(*texts)
+    theirs, ours = "…" * bool(start) + _said(row)[start:], _said(proposal)
+    is_cut = start > 0 or len(theirs) > EXCERPT_CHARS
+    texts = _from_first_difference([theirs, ours]) if is_cut else [theirs, ours[:PASSAGE_CHARS]]
     is_covered = reaches_all_of(proposal, row)
     same_aim = getattr(row, "subject", "") == proposal.subject
     return Card(
         row=row,
         title=own_title(row),
-        theirs=theirs,
-        ours=ours if diff.mostly_same(*texts) else SafeString(),
+        words=diff.brief(*texts),
         is_cut=is_cut,
         may_change=item.actor.may_change(row.project),
         is_covered=is_covered,

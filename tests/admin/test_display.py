@@ -126,3 +126,10 @@ def test_one_word_changed_in_the_longest_line_is_found():
 
 def test_a_table_that_would_fill_out_to_a_vast_size_stays_text():
     assert "<td>" not in markdown.render("|a" * 250 + "\n" + "|-" * 250 + "\n" + "x\n" * 250)
+
+
+def test_a_brief_diff_shows_a_word_that_turns_the_meaning():
+    assert diff.brief("Use PostgreSQL for jobs", "Use PostgreSQL, not for jobs").count("not") == 1
+    assert (
+        diff.brief("Run the tests with pytest", "Tests use pytest") == "<del>Run the tests with</del> pytest"
+    )

@@ -261,4 +261,4 @@ def test_a_long_look_alike_shows_the_passage_that_is_alike(transactional_db, des
     publish(owner, f"{filler}\n\nWebhooks are retried for 24 hours.", title="Operations")
     id = propose(agent, "Webhooks are retried for 72 hours.")
     look_alikes.find(owner, Proposal.objects.get())
-    assert "retried for <del>24</del> hours" in desk.get(f"/admin/inbox/{id}/look-alikes/").text
+    assert "retried for <del>24</del><ins>72</ins> hours" in desk.get(f"/admin/inbox/{id}/look-alikes/").text
