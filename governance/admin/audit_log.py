@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 
 from governance.actors import Actor
 from governance.admin.changes import changes
-from governance.admin.forms import ROWS_PER_PAGE, Line, offer_projects, project_slugs
+from governance.admin.forms import ROWS_PER_PAGE, Line
 from governance.admin_pages import Section, add_link, page, render_page
 from governance.models import AuditEntry
 
@@ -28,7 +28,7 @@ class Filters(forms.Form):
     action = Line(example="record.edit")
     actor = Line(label="Who")
     target = Line(example="An id or a note's path")
-    project = forms.ChoiceField(required=False)
+    project = Line()
     until = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}))
     before = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
@@ -36,9 +36,6 @@ class Filters(forms.Form):
 @page("audit/", name="audit")
 def audit_log(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = Filters(request.GET)
-    # A read can name a project that holds nothing.
-    slugs = {*project_slugs(actor), request.GET.get("project", "")} - {""}
-    offer_projects(form, sorted(slugs), ("", "Any"))
     entries = list(_matching(actor, form.cleaned_data)[: ROWS_PER_PAGE + 1]) if form.is_valid() else []
     older = entries[ROWS_PER_PAGE - 1].id if len(entries) > ROWS_PER_PAGE else None
     return render_page(
