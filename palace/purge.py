@@ -1,14 +1,12 @@
 """The purge service. It stands here because it spans knowledge and guidance."""
 
-from enum import StrEnum
-
 from django.conf import settings
 from django.db import connection
 
 import guidance.purging
 from governance import audit, read_log
 from governance.actors import Actor
-from governance.purging import knowledge, storage
+from governance.purging import Event, knowledge, storage
 from governance.purging.secret import Secret
 from governance.results import Result
 from governance.transactions import writing
@@ -19,10 +17,6 @@ _BEYOND_REACH = (
 )
 _UNREACHED_VAULT = "This host cannot reach the vault. Purge again where `palace doctor` finds it."
 _POSTGRES_LOG = "PostgreSQL's write-ahead log holds it until the server recycles that log."
-
-
-class Event(StrEnum):
-    SECRET_PURGED = "secret.purge"
 
 
 def find(actor: Actor, *, secret: str) -> Result:

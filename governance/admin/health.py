@@ -11,7 +11,8 @@ from governance.admin.forms import page_of
 from governance.admin_pages import Section, add_link, page, render_page
 from governance.models import Record
 
-_ROWS = 8
+_ROWS = 6
+_QUESTIONS = 10
 
 
 @page("health/", name="health")
@@ -27,7 +28,7 @@ def overview(request: HttpRequest, actor: Actor) -> HttpResponse:
         live=health.live_records(actor).count(),
         stale=health.stale_records(actor).count(),
         chart=chart.weekly(health.weeks(actor)),
-        questions=_with_rights(actor, unanswered[:_ROWS]),
+        questions=_with_rights(actor, unanswered[:_QUESTIONS]),
         question_count=len(unanswered),
         acceptance=acceptance[:_ROWS],
         other_proposers=acceptance[_ROWS:],

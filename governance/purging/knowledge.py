@@ -1,9 +1,10 @@
 """Takes a secret out of records, proposals, the audit log and the search cache. Call inside `writing()`."""
 
-from governance import record_writes
+from governance import audit, record_writes
 from governance.actors import Actor
 from governance.drafts import OWN_FIELDS, Draft
 from governance.models import AuditEntry, Authority, Proposal, Record, RecordVersion
+from governance.purging import Event
 from governance.purging.secret import ROWS_PER_QUERY, Secret
 from governance.search.models import PassageTokens, TextFeatures
 
@@ -15,7 +16,7 @@ def scrub(actor: Actor, secret: Secret) -> None:
     for record in secret.rows(Record.objects.all(), _TEXT):
         _scrub_record(actor, record, secret)
     for proposal in secret.rows(Proposal.objects.all(), (*_TEXT, "reason", "edit")):
-        _scrub_proposal(proposal, secret)
+        _scrub_proposal(actor, proposal, secret)
     secret.scrub_rows(RecordVersion.objects.all(), ["fields"])
     secret.scrub_rows(AuditEntry.objects.filter(returned__isnull=True), ["before", "after"])
     secret.scrub_rows(AuditEntry.objects.filter(returned__isnull=False), ["query", "target"])
@@ -43,7 +44,7 @@ def _scrub_record(actor: Actor, record: Record, secret: Secret) -> None:
     record_writes.update(record, source=clean.source)
 
 
-def _scrub_proposal(proposal: Proposal, secret: Secret) -> None:
+def _scrub_proposal(actor: Actor, proposal: Proposal, secret: Secret) -> None:
     """It keeps its dedupe key, so an agent that sends the same text again stores nothing."""
     for column in (*_TEXT, "reason", "edit"):
         setattr(proposal, column, secret.scrub(getattr(proposal, column)))
@@ -51,6 +52,7 @@ def _scrub_proposal(proposal: Proposal, secret: Secret) -> None:
     if proposal.text_digest and proposal.type in OWN_FIELDS:
         proposal.text_digest = Draft.of(proposal).text.digest
     proposal.save()
+    audit.log(actor, Event.PROPOSAL_PURGED, proposal.id, project=proposal.project)
 
 
 def _drop_unused_cache() -> None:

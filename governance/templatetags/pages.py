@@ -1,4 +1,4 @@
-from urllib.parse import quote
+import re
 
 from django import template
 from django.urls import reverse
@@ -17,7 +17,7 @@ def page_url(target: str) -> str:
     """The page of what an audit entry names, or nothing: a target can also be a person or a project."""
     if target.startswith(_RECORD_PREFIXES) or (target.endswith(".md") and "/" in target):
         return target_url(target)
-    return f"{reverse('admin:index')}?id={quote(target)}" if target.startswith("prop_") else ""
+    return reverse("admin:proposal", args=[target]) if re.fullmatch(r"prop_\w+", target) else ""
 
 
 @register.filter
