@@ -1,24 +1,19 @@
 """The vault's folder: reading note files cheaply, and replacing them without losing an editor's save."""
 
-import ctypes
-import errno
 import hashlib
 import os
-import shutil
 import stat
 import time
-import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from governance import limits
-from guidance import paths
+from guidance import paths, swapping
 from guidance.paths import NotePath
 from guidance.problems import Problem
 
-_DISPLACED = ".palace-displaced"
 _SECOND = 10**9
 _Signature = tuple[int, int, int, int]
 
@@ -135,20 +130,18 @@ class Folder:
         """Replace the file if its hash is `expected`. What it held waits in `displaced`, for the caller."""
         file = self.file(where)
         self._check_inside(file)
-        spare = file.with_name(f".{where.kind}.{uuid.uuid4().hex[:12]}{_DISPLACED}")
         if text is None:
             with suppress(FileNotFoundError):
-                file.rename(spare)
+                file.rename(swapping.new_spare(file))
         else:
             file.parent.mkdir(parents=True, exist_ok=True)
-            _write_whole(spare, text, like=file)
-            self._put(spare, file, expected)
-        _flush(file.parent)
+            self._put(swapping.write_spare(file, text), file, expected)
+        swapping.flush(file.parent)
 
     def displaced(self, where: NotePath) -> Iterator[Path]:
         """Files set aside by `write`, here or in a process that died, which nobody has accounted for yet."""
         for name, entries in self.names(where.folder).items():
-            if name.endswith(_DISPLACED) and name.rsplit(".", 2)[0] == f".{where.kind}":
+            if swapping.is_spare_of(name, f"{where.kind}.md"):
                 yield from map(Path, entries)
 
     def _put(self, spare: Path, file: Path, expected: str) -> None:
@@ -157,11 +150,11 @@ class Folder:
             if expected == ABSENT.hash:
                 file.hardlink_to(spare)
                 return
-            swap(spare, file)
+            swapping.swap(spare, file)
             with suppress(Unreadable):
                 if self.read(spare).hash == expected:
                     return
-            swap(spare, file)
+            swapping.swap(spare, file)
 
     def _check_inside(self, path: Path) -> None:
         if not Path(os.path.realpath(path)).is_relative_to(self.root):
@@ -188,59 +181,13 @@ class Folder:
         return listing
 
 
-def swap(ours: Path, theirs: Path) -> None:
-    """Exchange two files, so that the name `theirs` always holds a whole one."""
-    if not _swap_atomically(ours, theirs):
-        kept = ours.with_name(f"{ours.name.rsplit('.', 2)[0]}.{uuid.uuid4().hex[:12]}{_DISPLACED}")
-        kept.hardlink_to(theirs)
-        ours.replace(theirs)
-        kept.replace(ours)
-
-
-def _swap_atomically(ours: Path, theirs: Path) -> bool:
-    """Linux and macOS can exchange two names in one step, on most file systems."""
-    if os.name != "posix":
-        return False
-    libc, current_folder, exchange = ctypes.CDLL(None), -100, 2
-    if hasattr(libc, "renameat2"):
-        return not libc.renameat2(current_folder, bytes(ours), current_folder, bytes(theirs), exchange)
-    return hasattr(libc, "renamex_np") and not libc.renamex_np(bytes(ours), bytes(theirs), exchange)
-
-
-def _write_whole(target: Path, text: str, like: Path) -> None:
-    partial = target.with_suffix(".partial")
-    try:
-        with partial.open("xb") as stream:
-            stream.write(text.encode())
-            stream.flush()
-            os.fsync(stream.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(like, partial)
-        partial.rename(target)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _flush(folder: Path) -> None:
-    """Were the rename lost to a power cut, the old file would come back and pass for a person's edit."""
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        except OSError as error:
-            if error.errno != errno.EINVAL:
-                raise
-        finally:
-            os.close(descriptor)
-
-
 def _decode(data: bytes) -> str:
     if len(data) > limits.TEXT_BYTES:
         raise Unreadable("it is over the limit of 1 MB a note", "Split it into several notes.")
     with suppress(UnicodeDecodeError):
         if b"\0" not in data:
             return data.decode()
-    raise Unreadable("it is not UTF-8 text", "Save it as UTF-8.")
+    raise Unreadable("it is not UTF-8 text, or holds a NUL", "Save it as plain UTF-8.")
 
 
 def _signature(status: os.stat_result) -> _Signature:

@@ -90,25 +90,24 @@ def submit(
         note = notes.for_editing(where)
         proposal = _proposal(note, edit, revision, source)
         first = next(iter(Proposal.objects.filter(dedupe_key=proposal.dedupe_key)), None)
-        repeats = first is not None and _still_answers(first, proposal, note, overruled=apply and not source)
-        if not repeats and handler.holds(note, edit):
+        if first and _still_answers(first, proposal, note, overruled=apply and not source):
+            proposal = first
+        elif handler.holds(note, edit):
             return _result(note, Proposal(status=Status.APPROVED, target_id=note.path), duplicate=True)
+        approves = apply and proposal.status == Status.PROPOSED
+        duplicate = proposal is first and not approves
         if dry_run:
-            proposal = first if first and repeats else proposal
-            if apply and proposal.status == Status.PROPOSED:
-                proposal.status, repeats = Status.APPROVED, False
-            return _result(note, proposal, duplicate=repeats)
-        if first and not repeats:
+            proposal.status = Status.APPROVED if approves else proposal.status
+            return _result(note, proposal, duplicate=duplicate)
+        if first and proposal is not first:
             Proposal.objects.filter(pk=first.pk).update(dedupe_key=None)
-        proposal, duplicate = proposals.submit(actor, proposal, count_sighting=not source)
-        if apply and proposal.status == Status.PROPOSED:
-            review.approve(actor, id=proposal.id)
-            duplicate = False
+        id = proposals.submit(actor, proposal, count_sighting=not source).proposal.id
+        if approves:
+            review.approve(actor, id=id)
         # What a person once took out of the note does not go back in without one.
         elif first is None and _may_auto_apply(actor, where, edit):
-            _auto_apply(actor, proposal)
-        proposal.refresh_from_db()
-        return _result(note, proposal, duplicate=duplicate)
+            _auto_apply(actor, id)
+        return _result(note, Proposal.objects.get(pk=id), duplicate=duplicate)
 
 
 def _project(actor: Actor, scope: str, project: str) -> str:
@@ -148,9 +147,6 @@ def _proposal(note: Note, edit: Edit, revision: str, source: str) -> Proposal:
             "revision: is stale, as that text has changed since. Call read_note, then redo the edit."
         )
     place = Place(Scope.PROJECT if note.project else Scope.PALACE, note.project)
-    # Other tags make no new request of the same paragraph, but a whole note's front matter is part of it.
-    fields = edit.fields if edit.mode == "replace" else None
-    aim = json.dumps([note.path, edit.mode, edit.section.lstrip("# ").casefold(), fields])
     summary = derive_title(edit.content) if edit.mode == "append" else edit.section
     return Proposal(
         operation=Operation.EDIT_NOTE,
@@ -161,9 +157,21 @@ def _proposal(note: Note, edit: Edit, revision: str, source: str) -> Proposal:
         content=edit.content,
         details={"mode": edit.mode, "section": edit.section, "fields": edit.fields, "base": base},
         source=source,
-        dedupe_key=dedupe_key(note.type, place, edit.content, operation=Operation.EDIT_NOTE, target=aim),
+        dedupe_key=dedupe_key(
+            note.type, place, edit.content, operation=Operation.EDIT_NOTE, target=_aim(note, edit, source)
+        ),
         **place._asdict(),
     )
+
+
+def _aim(note: Note, edit: Edit, source: str) -> str:
+    """What, besides its content, makes an edit another request."""
+    if source:
+        # An import that approves must never take over an agent's proposal with other fields.
+        return json.dumps(["import", note.path, edit.mode, edit.section, edit.fields])
+    # Other tags make no new request of the same paragraph, but a whole note's front matter is part of it.
+    fields = edit.fields if edit.mode == "replace" else None
+    return json.dumps([note.path, edit.mode, edit.section.lstrip("# ").casefold(), fields])
 
 
 def _verb(edit: Edit, note: Note) -> str:
@@ -187,7 +195,7 @@ def _still_answers(first: Proposal, again: Proposal, note: Note, *, overruled: b
     if first.status == Status.PROPOSED:
         # A person who makes the edit approves their own words, not an agent's title or tags.
         return first.details == again.details if overruled else not handler.is_stale(first, note)
-    if first.source and again.source:
+    if first.source:
         # People's edits of what was imported stay until the source file itself changes.
         imports = Proposal.objects.filter(subject=first.subject, source=first.source, status=Status.APPROVED)
         return not imports.filter(reviewed_at__gt=first.reviewed_at).exists()
@@ -204,10 +212,10 @@ def _may_auto_apply(actor: Actor, where: NotePath, edit: Edit) -> bool:
     return notes.auto_applies(where.project) and unreviewed.count() < limits.PENDING_PER_AGENT
 
 
-def _auto_apply(actor: Actor, proposal: Proposal) -> None:
+def _auto_apply(actor: Actor, id: str) -> None:
     switch = replace(actor, name=Source.AUTO_APPLY.value, role=Role.REVIEWER)
-    review.approve(switch, id=proposal.id)
-    Revision.objects.filter(proposal=proposal).update(source=Source.AUTO_APPLY, author=actor.name)
+    review.approve(switch, id=id)
+    Revision.objects.filter(proposal=id).update(source=Source.AUTO_APPLY, author=actor.name)
 
 
 def _result(note: Note, proposal: Proposal, *, duplicate: bool) -> Result:

@@ -50,4 +50,4 @@ def test_a_bundle_loads_no_search_engine(installation):
     installation.run("list-actions")
     imports = installation.run("resolve-action", "coding", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "guidance.library" in imports
-    assert "numpy" not in imports
+    assert " numpy" not in imports

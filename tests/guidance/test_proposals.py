@@ -181,6 +181,15 @@ def test_the_switch_applies_only_a_projects_appended_suggestions(vault, shop_age
     assert coding_rules(shop_agent) == []
 
 
+def test_an_import_approves_only_what_the_person_imported(vault, agent, owner):
+    def take(actor, description, **options):
+        edit = Edit("replace_part", "Text.", "AGENTS.md", {"description": description})
+        return proposing.submit(actor, where=NotePath("workflow", "ship"), edit=edit, source="x", **options)
+
+    take(agent, "The agent's")
+    assert "The person's" in vault.read(take(owner, "The person's", apply=True)["path"])
+
+
 def test_importing_again_adds_nothing_until_the_source_changes(vault, owner):
     def take(text, **options):
         edit = Edit("replace_part", text, "AGENTS.md")

@@ -43,6 +43,13 @@ def test_a_bundle_is_binding_first_and_project_before_global(vault, shop_agent):
     assert "Text of" not in to_json(pointers)
 
 
+def test_a_bundle_from_unchanged_files_takes_one_query(vault, shop_agent, django_assert_num_queries):
+    coding_rules(shop_agent)
+    # The vault's stamp, which says that no other process has changed a note.
+    with django_assert_num_queries(1):
+        coding_rules(shop_agent)
+
+
 def test_a_word_inside_another_is_no_alias(vault, agent):
     result = call(agent, "resolve_action", intent="decode the payload")
     assert (result["action"], result["notes"]) == (None, [])

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 
 from governance.errors import Conflict, Forbidden, Invalid, NotFound
 from governance.models import AuditEntry
-from guidance import binding, checks, notes, startup
+from guidance import binding, checks, notes, startup, swapping
 from guidance import vault as vaults
 from guidance.models import Note, Revision, Vault
 from tests.guidance.support import CODING, REGISTRY, coding_rules, paths_of, problems_of, upsert
@@ -111,6 +111,26 @@ def test_if_both_changed_both_survive_and_the_file_wins(vault, agent, owner):
         ("From the admin", False),
         ("From the editor", True),
     ]
+
+
+def test_an_edit_that_cannot_be_written_is_served_and_written_later(vault, owner, shop_agent):
+    vault.write("projects/shop", "A file where a folder belongs")
+    path = upsert(owner, "Rule.", scope="project", project="shop")["path"]
+    assert coding_rules(shop_agent) == ["Rule."]
+    assert "could not be written" in problems_of(call(shop_agent, "list_guidance"))
+    (vault.root / "projects/shop").unlink()
+    assert (call(shop_agent, "list_guidance")["problems"], vault.read(path)) == ([], "Rule.\n")
+
+
+@pytest.mark.parametrize("swap", [swapping.swap, swapping.swap_by_link])
+def test_swapping_keeps_both_texts_and_the_files_permissions(tmp_path, swap):
+    file = tmp_path / "coding.md"
+    file.write_text("Old")
+    file.chmod(0o640)
+    spare = swapping.write_spare(file, "New")
+    swap(spare, file)
+    assert files_in(tmp_path) == {file.name: b"New", spare.name: b"Old"}
+    assert file.stat().st_mode == spare.stat().st_mode
 
 
 @pytest.mark.parametrize("mount_point_stays", [False, True])
