@@ -110,7 +110,7 @@ class Folder:
                 raise Unreadable("it is not a regular file", "Rename it, or put a note in its place.")
             with path.open("rb") as stream:
                 return Version.of(_decode(stream.read(limits.TEXT_BYTES + 1)))
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             if path.is_symlink():
                 raise Unreadable("it is a link to nothing", "Mend the link, or delete it.") from None
             return ABSENT
