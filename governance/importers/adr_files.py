@@ -10,13 +10,11 @@ from urllib.parse import unquote
 from governance import limits
 from governance.importers import adr, statuses
 from governance.importers.adr import Adr
-from governance.importers.sources import Found, Tree
+from governance.importers.sources import MARKDOWN, Found, Tree
 from governance.importers.statuses import Standing
 from governance.results import Result
 from governance.working_tree import Unreadable
 
-_SUFFIXES = (".md", ".markdown", ".mdx")
-_OTHER_MARKUP = (".rst", ".adoc", ".asciidoc")
 _FOLDER = re.compile(r"\.?(?:.*[-_ ])?(?:adrs?|decisions|decision[-_ ]?(?:records?|log))", re.IGNORECASE)
 _NAME = re.compile(r"(?:^|[-_ ])adr[-_ ]?(?:[a-z]+-)?\d", re.IGNORECASE)
 _NUMBER = re.compile(r"\d{1,14}")
@@ -53,15 +51,15 @@ class Decision:
 
 def is_candidate(tree: Tree, found: Found) -> bool:
     """In a whole repository, only names are looked at, so that its other documents are never opened."""
-    suffix = found.path.suffix.lower()
-    if found.path == found.start or (suffix in _SUFFIXES + _OTHER_MARKUP and _is_filed_as_one(tree, found)):
+    if found.path == found.start or _is_filed_as_one(tree, found):
         return True
-    return suffix in _SUFFIXES and (not _is_whole_repository(tree, found) or _is_numbered(found))
+    is_markdown = found.path.suffix.lower() in MARKDOWN
+    return is_markdown and (not _is_whole_repository(tree, found) or _is_numbered(found))
 
 
 def read(tree: Tree, found: Found) -> Adr | str | None:
     """The decision record; or the reason for skipping the file; or None, if nobody would expect it."""
-    if found.path.suffix.lower() not in _SUFFIXES:
+    if found.path.suffix.lower() not in MARKDOWN:
         if found.path == found.start:
             raise Unreadable("it is not markdown, a rule file or JSON Lines (.jsonl)")
         return "only markdown is read"

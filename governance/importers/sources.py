@@ -8,6 +8,8 @@ from governance import limits, working_tree
 from governance.repository import find_repository
 
 CLIENT_FOLDERS = (".agents", ".claude", ".codex", ".cursor", ".gemini", ".github")
+MARKDOWN = (".md", ".markdown", ".mdx")
+_DOCUMENTS = (*MARKDOWN, ".mdc", ".cursorrules", ".rst", ".adoc", ".asciidoc")
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,9 @@ def find(given: Path) -> tuple[Tree, list[Found]]:
     start = PurePosixPath((folder if is_folder else folder / given.name).relative_to(tree.root))
     if not is_folder:
         return tree, [Found(start, start)]
-    paths = (file.relative_to(folder) for file in working_tree.files(folder))
+    documents = (file for file in working_tree.files(folder) if file.name.lower().endswith(_DOCUMENTS))
+    # A file that git still lists may have been deleted, or left out of a sparse checkout.
+    paths = (file.relative_to(folder) for file in documents if os.path.lexists(file))
     ours = (path for path in paths if working_tree.FOREIGN_FOLDERS.isdisjoint(path.parts))
     return tree, [Found(start / path.as_posix(), start) for path in ours]
 

@@ -85,6 +85,14 @@ def test_text_that_leaves_a_file_or_a_scope_leaves_its_note(shop):
     assert set(shop.take("--approve").outcomes.values()) == {"unchanged", "skipped"}
 
 
+def test_a_deleted_file_that_git_still_lists_is_no_failure(shop):
+    shop.write(".cursorrules", "Use bun.")
+    old = shop.write("CLAUDE.md", "Use npm.")
+    shop.commit()
+    old.unlink()
+    assert shop.take().outcomes == {".cursorrules": "queued"}
+
+
 def test_a_linked_file_is_imported_once_by_either_name(shop):
     shop.write("CLAUDE.md", "Run the linter.")
     (shop.root / "AGENTS.md").symlink_to("CLAUDE.md")
