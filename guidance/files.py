@@ -4,7 +4,6 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -138,11 +137,14 @@ class Folder:
             self._put(swapping.write_spare(file, text), file, expected)
         swapping.flush(file.parent)
 
-    def displaced(self, where: NotePath) -> Iterator[Path]:
+    def displaced(self, folder: str) -> dict[NotePath, list[Path]]:
         """Files set aside by `write`, here or in a process that died, which nobody has accounted for yet."""
-        for name, entries in self.names(where.folder).items():
-            if swapping.is_spare_of(name, f"{where.kind}.md"):
-                yield from map(Path, entries)
+        listing = self.names(folder)
+        found: dict[NotePath, list[Path]] = {}
+        for name, original in swapping.spares_among(listing).items():
+            if where := paths.locate(f"{folder}/{original}"):
+                found.setdefault(where, []).extend(map(Path, listing[name]))
+        return found
 
     def _put(self, spare: Path, file: Path, expected: str) -> None:
         # An editor may have created, deleted or saved the file since it was read. Its version stays.

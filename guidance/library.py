@@ -100,7 +100,7 @@ class Library:
         """The notes of one folder that were edited, added or deleted, on either side."""
         shelf = self.shelf(sample.project)
         try:
-            files = folder.notes_in(sample.folder)
+            files, unfinished = folder.notes_in(sample.folder), folder.displaced(sample.folder)
         except Unreadable as error:
             self.report([Problem(sample.folder, error.problem, error.fix)])
             return []
@@ -109,7 +109,8 @@ class Library:
             for where in (shelf.entries.keys() | shelf.unwritten) - files.keys()
             if where.type == sample.type
         ]
-        return sorted(gone) + [where for where in files if self._differs(folder, where, files[where])]
+        changed = [where for where in files if self._differs(folder, where, files[where])]
+        return sorted({*gone, *changed, *unfinished})
 
     def _differs(self, folder: Folder, where: NotePath, files: Sequence[str] | None = None) -> bool:
         shelf = self.shelf(where.project)

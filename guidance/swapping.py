@@ -5,6 +5,7 @@ import errno
 import os
 import shutil
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,8 +16,9 @@ def new_spare(file: Path) -> Path:
     return file.with_name(f".{file.name}.{uuid.uuid4().hex[:12]}.{_SPARE}")
 
 
-def is_spare_of(name: str, file_name: str) -> bool:
-    return name.endswith(_SPARE) and name.rsplit(".", 2)[0] == f".{file_name}"
+def spares_among(names: Iterable[str]) -> dict[str, str]:
+    """Each spare's name, with the name of the file that it stood in for."""
+    return {name: name[1:].rsplit(".", 2)[0] for name in names if name.endswith(_SPARE)}
 
 
 def write_spare(file: Path, text: str) -> Path:

@@ -72,7 +72,7 @@ def _take_in(folder: Folder, note: Note, source: Source) -> Version:
 
 def _rescue_displaced(folder: Folder, note: Note) -> None:
     """An editor's save that lands in the instant of a write is set aside, not overwritten. It wins too."""
-    for file in folder.displaced(note.where):
+    for file in folder.displaced(note.where.folder).get(note.where, ()):
         with suppress(Unreadable):
             version = folder.read(file)
             if version != ABSENT and not (note.number and note.revisions.filter(hash=version.hash).exists()):

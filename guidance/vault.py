@@ -27,7 +27,9 @@ def bind(actor: Actor, *, root: Path | None = None) -> list[Problem]:
     folder = Folder(root or settings.PALACE_VAULT)
     sync_all(actor)
     with writing():
-        in_use, is_new = bool(_notes_in(folder)), not Note.objects.exists()
+        is_new = not Note.objects.exists()
+        # A first run that was killed leaves a part of the starter, which is no vault in use.
+        in_use = any(not is_new or not _begins_starter(folder, where.path) for where in _notes_in(folder))
         only_starters = not Revision.objects.exclude(source=Source.STARTER).exists()
         # A note that counts as synced follows its file, even into deletion.
         Note.objects.update(synced=F("number") if in_use and only_starters else 0)
@@ -89,8 +91,15 @@ def _lay_starter(folder: Folder) -> None:
     for path, content in _starter().items():
         file = folder.root / path
         file.parent.mkdir(parents=True, exist_ok=True)
-        if not file.exists():
+        if not file.exists() or _begins_starter(folder, path):
             file.write_bytes(content)
+
+
+def _begins_starter(folder: Folder, path: str) -> bool:
+    with suppress(Unreadable, KeyError):
+        held = folder.read(folder.root / path).text
+        return held is not None and _starter()[path].startswith(held.encode())
+    return False
 
 
 def _clear_starter(folder: Folder) -> None:

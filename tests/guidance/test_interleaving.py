@@ -98,6 +98,8 @@ class Scene:
         assert self.saved <= set(texts)
         for id, text in self.proposed.items():
             assert (text in "".join(texts)) == (Proposal.objects.get(id=id).status == "approved")
+        call(self.agent, "list_guidance", project=self.kind)
+        assert {file.name for file in self.file.parent.iterdir()} <= {self.file.name}
         assert served == ([self.file.read_text().strip()] if self.file.exists() else [])
 
 

@@ -178,6 +178,16 @@ def test_an_existing_vault_works_unchanged(vault, agent, owner, settings, team_v
     assert not Revision.objects.awaiting_review().exists()
 
 
+def test_a_first_run_that_was_killed_is_completed(vault):
+    whole = files_in(vault.root)
+    Note.objects.all().delete()
+    Vault.objects.all().delete()
+    (vault.root / REGISTRY).unlink()
+    vault.write(CODING, "")
+    startup.set_up()
+    assert files_in(vault.root) == whole
+
+
 def test_another_vault_is_read_only_once_it_is_bound(vault, agent, owner, settings, team_vault):
     settings.PALACE_VAULT, before = team_vault, files_in(team_vault)
     assert coding_rules(agent) == []
