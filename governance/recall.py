@@ -157,7 +157,7 @@ def _node(record: Record, score: float, span: tuple[int, int]) -> Result:
 
 def _summary(record: Record, start: int) -> str:
     passage = " ".join(record.content[start : start + 2 * _SUMMARY_CHARS].split())
-    if not passage.lstrip("# ").startswith(record.title.removesuffix("…")):
+    if not passage.lstrip("#-*+ ").startswith(record.title.removesuffix("…")):
         passage = f"{record.title}: {passage}".removesuffix(": ")
     return passage if len(passage) <= _SUMMARY_CHARS else passage[:_SUMMARY_CHARS].rstrip() + "…"
 

@@ -54,4 +54,4 @@ def late_interaction(
 def luck(tries: NDArray[np.int64] | NDArray[np.float64]) -> NDArray[np.float64]:
     """How much of the best of so many cosines is owed to their number."""
     # numpy's logarithm can differ in its last bit with the processor.
-    return LUCK * np.array([math.log(count) for count in tries.tolist()])
+    return np.array([LUCK * math.log(count) for count in tries.tolist()])
