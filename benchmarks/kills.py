@@ -5,6 +5,7 @@ uv run python -m benchmarks.kills [--kills 1000] [--seed 1] [--database-url URL_
 
 import argparse
 import json
+import os
 import random
 import sqlite3
 import subprocess
@@ -12,27 +13,17 @@ import threading
 import zipfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-from benchmarks import report
+from benchmarks import killable, report
 from benchmarks.scratch import COMMAND, empty_palace
 
 SERVERS_AT_ONCE = 2
-LONGEST_LIFE_SECONDS = 0.15
+LONGEST_LIFE_SECONDS = 0.1
 KILLS_PER_NOTE = 10
-_HELLO = {
-    "protocolVersion": "2025-06-18",
-    "capabilities": {},
-    "clientInfo": {"name": "kills", "version": "1"},
-}
-
-
-class Killed(Exception):
-    pass
 
 
 @dataclass
@@ -47,12 +38,13 @@ class Ledger:
 
 @dataclass
 class Trial:
-    command: str
     environment: dict[str, str]
     folder: Path
     ledger: Ledger = field(default_factory=Ledger)
 
     def run(self, kills: int, seed: int) -> None:
+        os.environ.clear()
+        os.environ.update(self.environment)
         with ThreadPoolExecutor(SERVERS_AT_ONCE) as servers:
             list(servers.map(self._one_life, range(kills), [seed] * kills))
 
@@ -67,57 +59,41 @@ class Trial:
             return [*faults, *self._in_knowledge(database), *self._in_notes(database)]
 
     def _palace(self, *arguments: str) -> bytes:
-        command = [self.command, *arguments]
+        command = [COMMAND, *arguments]
         return subprocess.run(command, env=self.environment, cwd=self.folder, stdout=subprocess.PIPE).stdout
 
     def _one_life(self, number: int, seed: int) -> None:
         chance = random.Random(f"{seed}-{number}")
-        command = [self.command, "mcp", "--mode", "human", "--project", "kills"]
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-        with subprocess.Popen(command, env=self.environment, cwd=self.folder, **pipes) as server:
-            killer = threading.Timer(chance.uniform(0, LONGEST_LIFE_SECONDS), server.kill)
+        with killable.started("--mode", "human", "--project", "kills") as server:
+            # The first calls mostly fill caches, which is no interesting time to die.
+            self._decide(server, f"Fact {number}", approve=True)
+            self._append(server, f"Rule {number}", number)
+            threading.Timer(chance.uniform(0, LONGEST_LIFE_SECONDS), server.kill).start()
             try:
-                _ask(server, "initialize", _HELLO)
-                _send(server, {"method": "notifications/initialized"})
-                # The first calls mostly import modules, which is no interesting time to die.
-                self._decide(server, f"Fact {number}", approve=True)
-                self._append(server, f"Rule {number}", number)
-                killer.start()
-                with suppress(Killed):
-                    self._work(server, number, chance)
-            finally:
-                server.kill()
+                self._work(server, number, chance)
+            except killable.Killed as during:
+                self.ledger.killed_during.append(str(during))
         if number % 50 == 49:
             report.progress(f"{number + 1} kills")
 
-    def _work(self, server: subprocess.Popen[bytes], number: int, chance: random.Random) -> None:
+    def _work(self, server: killable.Server, number: int, chance: random.Random) -> None:
         for step in count():
             if chance.random() < 0.5:
                 self._decide(server, f"Fact {number}.{step}", approve=chance.random() < 0.8)
             else:
                 self._append(server, f"Rule {number}.{step}", number)
 
-    def _decide(self, server: subprocess.Popen[bytes], text: str, *, approve: bool) -> None:
-        id = self._call(server, "store", type="learning", content=text)["id"]
+    def _decide(self, server: killable.Server, text: str, *, approve: bool) -> None:
+        id = server.call("store", type="learning", content=text)["id"]
         self.ledger.stored[id] = text
         if approve:
-            self._call(server, "approve_proposal", id=id)
+            server.call("approve_proposal", id=id)
             self.ledger.approved.append(id)
 
-    def _append(self, server: subprocess.Popen[bytes], text: str, number: int) -> None:
+    def _append(self, server: killable.Server, text: str, number: int) -> None:
         note = {"type": "instruction", "scope": "global", "kind": f"kills-{number // KILLS_PER_NOTE}"}
-        path = self._call(server, "upsert_guidance", content=text, mode="append", **note)["path"]
+        path = server.call("upsert_guidance", content=text, mode="append", **note)["path"]
         self.ledger.appended.append((path, text))
-
-    def _call(self, server: subprocess.Popen[bytes], tool: str, **arguments: str) -> Any:
-        try:
-            result = _ask(server, "tools/call", {"name": tool, "arguments": arguments})
-        except Killed:
-            self.ledger.killed_during.append(tool)
-            raise
-        if result.get("isError"):
-            raise RuntimeError(f"{tool} failed: {result['content'][0]['text']}")
-        return result["structuredContent"]
 
     def _in_knowledge(self, database: sqlite3.Connection) -> list[str]:
         stored = dict(database.execute("SELECT id, content FROM governance_proposal WHERE type = 'learning'"))
@@ -151,24 +127,6 @@ class Trial:
         ]
 
 
-def _send(server: subprocess.Popen[bytes], message: dict[str, Any]) -> None:
-    assert server.stdin
-    try:
-        server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-    except BrokenPipeError:
-        raise Killed from None
-
-
-def _ask(server: subprocess.Popen[bytes], method: str, params: dict[str, Any]) -> Any:
-    """By hand, since the SDK's client hides the process that must be killed."""
-    assert server.stdout
-    _send(server, {"id": 1, "method": method, "params": params})
-    answer = server.stdout.readline()
-    if not answer.endswith(b"\n"):
-        raise Killed
-    return json.loads(answer)["result"]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200)
@@ -177,7 +135,7 @@ def main() -> None:
     options = parser.parse_args()
     with empty_palace() as palace:
         chosen = {"PALACE_MODEL": "none", "PALACE_DATABASE_URL": options.database_url}
-        trial = Trial(COMMAND, palace.environment | chosen, palace.folder)
+        trial = Trial(palace.environment | chosen, palace.folder)
         trial.run(options.kills, options.seed)
         faults, ledger = trial.faults(), trial.ledger
         stray = [file.name for file in (palace.folder / "home" / "vault").rglob(".*")]

@@ -45,8 +45,13 @@ def restore(actor: Actor, file: Path) -> Result:
     with archive.reading(file) as zip:
         _restore_database(actor, zip, file)
         kept = _restore_vault(actor, zip, folder)
-    counts = {"records": Record.objects, "proposals": Proposal.objects, "notes": Note.objects.live()}
-    return {name: rows.count() for name, rows in counts.items()} | {"vault": str(folder), "kept": kept}
+    return {
+        "records": Record.objects.count(),
+        "proposals": Proposal.objects.count(),
+        "notes": Note.objects.live().count(),
+        "vault": str(folder),
+        "kept": kept,
+    }
 
 
 def _restore_database(actor: Actor, zip: zipfile.ZipFile, file: Path) -> None:

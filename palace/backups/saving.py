@@ -23,7 +23,7 @@ class Event(StrEnum):
 def back_up(actor: Actor, file: Path) -> Result:
     actor.require_admin()
     file, bound = file.resolve(), binding.current()
-    vault = bound.folder and bound.folder.root
+    vault = bound.folder.root if bound.folder else None
     _check_destination(file, vault)
     sync_all(actor)
     skipped = write(file, vault=vault)

@@ -88,7 +88,7 @@ def copy(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
 def _snapshot_sqlite(file: Path) -> None:
     """By the database's own list of tables, so that it also works before an upgrade."""
     left_out = {apps.get_model(label)._meta.db_table for label in LEFT_OUT}
-    with closing(sqlite3.connect(file, isolation_level=None, timeout=60)) as target:
+    with connection.wrap_database_errors, closing(sqlite3.connect(file, isolation_level=None)) as target:
         target.execute("ATTACH ? AS live", [str(connection.settings_dict["NAME"])])
         target.execute("BEGIN")
         parts = target.execute(

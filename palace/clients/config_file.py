@@ -73,9 +73,11 @@ class ConfigFile:
             self.path.unlink()
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        mode = stat.S_IMODE(self.path.stat().st_mode) if self.path.exists() else 0o666
-        with files.replacing(self.path, mode=mode) as stream:
+        mode = stat.S_IMODE(self.path.stat().st_mode) if self.path.exists() else 0
+        with files.replacing(self.path, mode=mode or 0o666) as stream:
             stream.write(self._mark + text.encode())
+        if mode:
+            self.path.chmod(mode)
 
     def _edited(self) -> str:
         if self.settings == self._format.loads(self._text):
