@@ -71,5 +71,6 @@ def _serve(line: socket.socket, options: tuple[str, ...]) -> None:
 
     os.dup2(line.fileno(), 0)
     os.dup2(line.fileno(), 1)
-    sys.stdin, sys.argv = os.fdopen(0), ["palace", "mcp", *options]
+    sys.stdin, sys.stdout = os.fdopen(0), os.fdopen(1, "w")
+    sys.argv = ["palace", "mcp", *options]
     cli.main()

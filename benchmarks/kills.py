@@ -1,6 +1,6 @@
 """Kills servers amid stores, approvals and vault writes, then looks for all that they acknowledged.
 
-uv run python -m benchmarks.kills [--kills 1000] [--seed 1] [--database-url URL_OF_AN_EMPTY_DATABASE]
+uv run python -m benchmarks.kills [--kills N] [--seed N] [--database-url URL_OF_AN_EMPTY_DATABASE]
 """
 
 import argparse
@@ -22,7 +22,6 @@ from benchmarks import killable, report
 from benchmarks.scratch import COMMAND, empty_palace
 
 SERVERS_AT_ONCE = 2
-LONGEST_LIFE_SECONDS = 0.1
 KILLS_PER_NOTE = 10
 
 
@@ -65,16 +64,20 @@ class Trial:
     def _one_life(self, number: int, seed: int) -> None:
         chance = random.Random(f"{seed}-{number}")
         with killable.started("--mode", "human", "--project", "kills") as server:
-            # The first calls mostly fill caches, which is no interesting time to die.
-            self._decide(server, f"Fact {number}", approve=True)
-            self._append(server, f"Rule {number}", number)
-            threading.Timer(chance.uniform(0, LONGEST_LIFE_SECONDS), server.kill).start()
+            # The first calls mostly fill caches. The next ones show how long a call takes on this machine.
+            self._round(server, number, "first")
+            seconds = report.timed(lambda: self._round(server, number, "second")) / 1000
+            threading.Timer(chance.uniform(0, 2 * seconds), server.kill).start()
             try:
                 self._work(server, number, chance)
             except killable.Killed as during:
                 self.ledger.killed_during.append(str(during))
         if number % 50 == 49:
             report.progress(f"{number + 1} kills")
+
+    def _round(self, server: killable.Server, number: int, name: str) -> None:
+        self._decide(server, f"Fact {number}.{name}", approve=True)
+        self._append(server, f"Rule {number}.{name}", number)
 
     def _work(self, server: killable.Server, number: int, chance: random.Random) -> None:
         for step in count():
@@ -129,7 +132,7 @@ class Trial:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--database-url", default="")
     options = parser.parse_args()
