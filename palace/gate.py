@@ -32,7 +32,8 @@ class Gate:
         self.names = names
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if refusal := self._check(Headers(scope=scope)):
+        # Load balancers probe under any name, or none.
+        if refusal := self._check(Headers(scope=scope), any_host=scope["path"] == "/healthz"):
             return await respond(refusal)(scope, receive, send)
         try:
             # Read here, so that a slow sender holds none of the few threads.
@@ -41,15 +42,14 @@ class Gate:
             return None
         if body is None:
             return await respond(_TOO_LARGE)(scope, receive, send)
-        # Django reads no body that comes in chunks, without a length.
-        MutableHeaders(scope=scope)["content-length"] = str(len(body))
+        _describe(body, MutableHeaders(scope=scope))
         return await self.application(scope, _replay(body, receive), send)
 
-    def _check(self, headers: Headers) -> Refusal | None:
+    def _check(self, headers: Headers, *, any_host: bool) -> Refusal | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
         name, _ = split_domain_port(host)
         # Rebinding needs a name that the attacker controls, so a plain address is safe on any interface.
-        if name not in self.names and not _is_address(name):
+        if not (any_host or name in self.names or _is_address(name)):
             return _UNKNOWN_HOST
         site = origin.partition("://")[2]
         is_own = site == host or origin in settings.CSRF_TRUSTED_ORIGINS
@@ -78,6 +78,16 @@ async def _read_within_limit(request: Request) -> bytes | None:
         if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return None
     return bytes(body)
+
+
+def _describe(body: bytes, headers: MutableHeaders) -> None:
+    # Django reads no body that comes in chunks, without a length.
+    headers["content-length"] = str(len(body))
+    # Palace reads only UTF-8, and some names of charsets make Django fail before any view is reached.
+    if "content-type" in headers:
+        kind, *parameters = headers["content-type"].split(";")
+        boundaries = (each for each in parameters if each.strip().lower().startswith("boundary="))
+        headers["content-type"] = ";".join([kind, *boundaries])
 
 
 def _replay(body: bytes, receive: Receive) -> Receive:

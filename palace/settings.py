@@ -48,7 +48,9 @@ def _database(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "PALACE_DATABASE_URL is not a valid URL. Percent-encode any / ? # or @ in its password."
         ) from None
-    return {**database, "OPTIONS": {"connect_timeout": 10, **database.get("OPTIONS", {})}}
+    # A host that has vanished would otherwise be waited for a quarter of an hour.
+    patience = {"connect_timeout": 10, "tcp_user_timeout": 15_000}
+    return {**database, "OPTIONS": {**patience, **database.get("OPTIONS", {})}}
 
 
 def _public_address(url: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q, QuerySet
-from django_filters import BooleanFilter, CharFilter, ChoiceFilter, FilterSet, IsoDateTimeFilter, NumberFilter
+from django_filters import CharFilter, ChoiceFilter, FilterSet, IsoDateTimeFilter, NumberFilter
 
 from governance import rooms
 from governance.models import Authority, Operation, RecordType, Scope, Status
@@ -51,7 +51,10 @@ class KnowledgeFilters(FilterSet):
 class RecordFilters(KnowledgeFilters):
     type = OneOf(RecordType.values)
     authority = OneOf(Authority.values)
-    stale = BooleanFilter()
+    stale = OneOf(["true", "false"], method="that_are_stale")
+
+    def that_are_stale(self, rows: QuerySet, name: str, answer: str) -> QuerySet:
+        return rows.filter(stale=answer == "true")
 
 
 class ProposalFilters(KnowledgeFilters):

@@ -103,7 +103,8 @@ def test_filters_narrow_and_cursors_give_each_row_once(person, owner):
     def found(**query):
         return [row["id"] for row in person.rows("records/", limit=2, **query)]
 
-    assert found(project="Shop") == sorted(ids)
+    assert found(stale=True) == []
+    assert found(project="Shop", stale=False) == sorted(ids)
     assert found(tag="café") == sorted(ids[1::2])
     assert found(type="Learning") == found(room="./src\\auth/") == found(scope="room") == [lesson]
 
@@ -130,6 +131,7 @@ def test_the_audit_feed_holds_changes_and_agents_reads_in_order(robot, person, o
         ("records/", {"type": "poem"}, "type"),
         ("records/", {"type": ["decision", "learning"]}, "type"),
         ("records/", {"project": "a\0"}, "project"),
+        ("records/", {"stale": "maybe"}, "stale"),
         ("records/", {"limit": "0"}, "limit"),
         ("records/", {"cursor": "?"}, "cursor"),
         ("audit/", {"cursor": b64encode(b"p=text").decode()}, "cursor"),

@@ -32,6 +32,10 @@ def test_the_machines_own_name_and_any_plain_address_are_served(team, host):
     assert httpx2.post(f"{team.url}/api/v1/recall/", headers=headers).status_code == 200
 
 
+def test_a_probe_can_come_under_any_name(team):
+    assert httpx2.get(f"{team.url}/healthz", headers={"Host": "palace.internal"}).json() == {"status": "ok"}
+
+
 @pytest.mark.parametrize("path", ["/mcp", "/api/v1/proposals/"])
 def test_an_oversized_body_is_refused_before_it_is_sent(team, path):
     with socket.create_connection(("127.0.0.1", urlsplit(team.url).port), timeout=60) as connection:
@@ -46,6 +50,11 @@ def test_a_body_in_chunks_is_read_up_to_the_limit(team):
     parts = [b'{"type": "learning", "project": "chunks", ', b'"content": "In parts"}']
     assert robot.post("proposals/", content=iter(parts)).status_code == 201
     assert error_of(robot.post("proposals/", content=iter([b" " * 2**20] * 8))) == (413, "too_large")
+
+
+def test_a_declared_charset_is_ignored(team):
+    odd = {"Content-Type": "application/json; charset=hex"}
+    assert team.rest(team.agent_token).post("recall/?query=a", headers=odd).status_code == 200
 
 
 def test_workers_agree_at_once_and_log_their_last_reads_on_the_way_out(installation):
