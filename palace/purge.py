@@ -38,14 +38,24 @@ def purge(actor: Actor, *, secret: str) -> Result:
         # Last, since it scrubs the audit entries that the other changes have just made.
         knowledge.scrub(actor, leaked)
         audit.log(actor, Event.SECRET_PURGED, "", after={place["place"]: place["count"] for place in found})
-    left = [
-        f"It is part of a name in {place['place']} ({place['count']}), and Palace does not change names."
-        for place in storage.places(leaked)
-    ]
-    left += [f"It is still in {file}, which Palace could not or does not rewrite." for file in _files(leaked)]
-    left += filter(None, [_UNREACHED_VAULT if binding.current().problem else "", storage.compact()])
+    left = _left(leaked)
     advice = [_BEYOND_REACH, _POSTGRES_LOG] if connection.vendor == "postgresql" else [_BEYOND_REACH]
     return {"found": found, "left": left, "message": " ".join(advice)}
+
+
+def _left(secret: Secret) -> list[str]:
+    """Finishes with the database's files, and says what is still to be done by hand."""
+    left = [
+        f"It is part of a name in {place['place']} ({place['count']}), and Palace does not change names."
+        for place in storage.places(secret)
+    ]
+    left += [f"It is still in {file}, which Palace could not or does not rewrite." for file in _files(secret)]
+    # Palace makes these before an upgrade. They are compressed, so a search of their bytes finds nothing.
+    backups = sorted(settings.PALACE_HOME.glob("**/*.palace"))
+    left += [f"The backup {file} may hold it. Delete that, and make a new one." for file in backups]
+    if binding.current().problem:
+        left.append(_UNREACHED_VAULT)
+    return [*left, *filter(None, [storage.compact()])]
 
 
 def _catch_up(actor: Actor) -> None:

@@ -213,8 +213,12 @@ def test_the_editor_previews_as_one_types_and_an_untouched_one_saves_nothing(bro
     expect(page.locator("#preview")).to_contain_text("U+202E")
     page.get_by_label("Content").fill(f"Now **bold**\n{HOSTILE}")
     expect(page.locator("#preview strong")).to_have_text("bold")
+    records.edit(owner, id=id, changes={"content": f"Someone else's {HOSTILE}"})
     page.keyboard.press("Control+Enter")
-    expect(page.get_by_role("status")).to_have_text("Saved as version 2.")
+    expect(page.get_by_role("heading", name="Changed since you opened it")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Replace version 2 with mine").click()
+    expect(page.get_by_role("status")).to_have_text("Saved as version 3.")
     assert contents(agent) == [f"Now **bold**\n{HOSTILE}"]
 
 

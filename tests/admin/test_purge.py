@@ -162,6 +162,14 @@ def test_the_command_leaves_no_byte_in_the_data_folder_under_a_running_server(in
         assert server.call("recall", query=SECRET)["records"] == []
 
 
+def test_a_backup_in_the_data_folder_is_named_and_fails_the_command(installation):
+    installation.run("store-direct", "--type", "learning", "--content", f"The key is {SECRET}")
+    installation.run("backup", installation.home / "earlier.palace")
+    said = installation.run("purge", input=SECRET, check=False)
+    assert said.returncode == 1
+    assert "earlier.palace may hold it" in said.stdout
+
+
 def test_an_agents_shell_cannot_purge(installation):
     refused = installation.run("purge", input=SECRET, env={"CLAUDECODE": "1"}, check=False)
     assert refused.returncode == 1
