@@ -10,11 +10,11 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection
 
-from governance import accounts
+from governance import accounts, files
 from governance.models import State
 from governance.transactions import writing
 from guidance import startup
-from palace import files, schema
+from palace import schema
 from palace.cli import version
 
 _SET_UP_LOCK = int.from_bytes(b"palace")

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from governance import files
 from governance.errors import PalaceError
-from palace import files
 
 FORMAT = 1
 DATABASE = "palace.sqlite3"

@@ -2,13 +2,11 @@
 
 import codecs
 import difflib
-import stat
 from pathlib import Path
 from typing import Any
 
-from governance import limits, working_tree
+from governance import files, limits, working_tree
 from governance.errors import PalaceError
-from palace import files
 from palace.clients import jsonc, toml
 
 Settings = dict[str, Any]
@@ -73,11 +71,8 @@ class ConfigFile:
             self.path.unlink()
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        mode = stat.S_IMODE(self.path.stat().st_mode) if self.path.exists() else 0
-        with files.replacing(self.path, mode=mode or 0o666) as stream:
+        with files.replacing(self.path) as stream:
             stream.write(self._mark + text.encode())
-        if mode:
-            self.path.chmod(mode)
 
     def _edited(self) -> str:
         if self.settings == self._format.loads(self._text):
