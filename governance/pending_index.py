@@ -5,6 +5,7 @@ from functools import cache
 
 from django.db.models import Max
 
+from governance import purging
 from governance.audit import Event
 from governance.drafts import Draft
 from governance.models import AuditEntry, Knowledge, Operation, Proposal, RecordType, Status
@@ -17,6 +18,7 @@ _QUEUE_EVENTS = (
     Event.PROPOSAL_APPROVED,
     Event.PROPOSAL_REJECTED,
     Event.PROPOSAL_UNDONE,
+    purging.Event.PROPOSAL_PURGED,
 )
 _BATCH = 100
 
@@ -30,7 +32,9 @@ class PendingIndex:
 
     def catch_up(self) -> None:
         latest = AuditEntry.objects.aggregate(latest=Max("id", default=0))["latest"]
-        if self._last_entry is None:
+        # The log grows shorter only when a backup is restored.
+        if self._last_entry is None or latest < self._last_entry:
+            self.index = Index(_fetch_openings)
             self._reload(Proposal.objects.pending().values_list("id", flat=True))
         elif latest != self._last_entry:
             entries = AuditEntry.objects.filter(id__gt=self._last_entry, action__in=_QUEUE_EVENTS)

@@ -3,7 +3,7 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from governance import proposals
+from governance import proposals, purging
 from governance.actors import Actor
 from governance.admin_pages import Section, add_link, page, render_page
 from governance.audit import Event
@@ -22,6 +22,7 @@ _STEPS: dict[str, str] = {
     Event.PROPOSAL_APPROVED: "approved it",
     Event.PROPOSAL_REJECTED: "rejected it",
     Event.PROPOSAL_UNDONE: "returned it to the queue",
+    purging.Event.PROPOSAL_PURGED: "purged a secret from it",
 }
 _MOST_STEPS = 50
 

@@ -245,3 +245,16 @@ def test_the_pages_are_accessible_and_fit(browse, color_scheme, width):
     for path in ("/admin/proposals/", f"/admin/proposals/{binding}/"):
         page.goto(path)
         check()
+
+
+def test_search_help_and_raw_text_have_keys_and_typing_decides_nothing(browse, ids):
+    page = browse()
+    press(page, ids[0], "t")
+    expect(page.locator(".raw pre")).to_be_visible()
+    press(page, ids[0], "?", "a")
+    expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
+    press(page, ids[0], "Escape", "/")
+    page.keyboard.type("fridays")
+    page.keyboard.press("Enter")
+    expect(page.locator("#rows .title")).to_have_text(UNRELATED[2:])
+    assert statuses(ids) == ["proposed"] * 3

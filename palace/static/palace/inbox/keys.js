@@ -18,21 +18,29 @@ export function isDeliberate(event, control) {
 }
 
 export function onKey(event) {
-  if (event.isComposing) return;
   const { key, target } = event;
-  const dialog = document.querySelector(":popover-open");
-  if (key === "Escape") return dialog || escape(target);
-  if (key === "Enter" && event.repeat && !target.matches("textarea")) return event.preventDefault();
-  if (key === "Enter" && (event.ctrlKey || event.metaKey)) return target.closest("#editor form")?.requestSubmit();
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches(TYPING) || key.length > 1) return;
-  // Caps Lock must not turn one decision into a bulk one.
-  const name = event.shiftKey ? key.toUpperCase() : key.toLowerCase();
-  if (event.repeat && !REPEATABLE.includes(name)) return key === " " || event.preventDefault();
-  if (dialog) return pressInDialog(event, name, dialog);
-  if (name === "/") {
+  const hasCommand = event.ctrlKey || event.metaKey;
+  if (event.isComposing) return;
+  if (key === "Escape") {
+    if (!openDialog()) escape(target);
+  } else if (key === "Enter") {
+    if (event.repeat && (hasCommand || !target.matches("textarea"))) event.preventDefault();
+    else if (hasCommand) submitEditor(event);
+  } else if (key.length === 1 && key !== " " && !hasCommand && !event.altKey && !target.matches(TYPING)) {
+    // Caps Lock must not turn one decision into a bulk one.
+    onCharacter(event, event.shiftKey ? key.toUpperCase() : key.toLowerCase());
+  }
+}
+
+function onCharacter(event, name) {
+  if (event.repeat && !REPEATABLE.includes(name)) {
     event.preventDefault();
-    search.select();
+  } else if (openDialog()) {
+    pressInDialog(event, name, openDialog());
+  } else if (name === "/") {
+    event.preventDefault();
     search.focus();
+    search.select();
   } else if (name === "x") {
     queue.rowOf(reading.current())?.querySelector("input")?.click();
   } else {
@@ -40,8 +48,19 @@ export function onKey(event) {
   }
 }
 
+function openDialog() {
+  return document.querySelector(":popover-open");
+}
+
+function submitEditor(event) {
+  const form = event.target.closest("#editor form");
+  if (!form) return;
+  event.preventDefault();
+  form.requestSubmit();
+}
+
 function escape(target) {
-  if (target.matches(TYPING)) document.querySelector(".sheet")?.focus();
+  if (target.matches(TYPING)) (document.querySelector(".sheet") ?? document.getElementById("content-start")).focus();
   else dismissRefusals();
 }
 
@@ -49,7 +68,7 @@ function pressInDialog(event, name, dialog) {
   const control = controlFor(name, dialog);
   if (control) press(event, control);
   else if (name === "?" && dialog.id === "help") dialog.hidePopover();
-  else if (name !== " ") dialog.querySelector("input[name=reason]")?.focus();
+  else dialog.querySelector("input[name=reason]")?.focus();
 }
 
 function controlFor(name, within) {
