@@ -258,3 +258,15 @@ def test_search_help_and_raw_text_have_keys_and_typing_decides_nothing(browse, i
     page.keyboard.press("Enter")
     expect(page.locator("#rows .title")).to_have_text(UNRELATED[2:])
     assert statuses(ids) == ["proposed"] * 3
+
+
+def test_the_last_proposal_can_be_decided_again_after_a_failure(browse, agent):
+    id, page = propose(agent, "One"), browse()
+    page.wait_for_load_state("networkidle")
+    cookies = page.context.cookies()
+    page.context.clear_cookies(name="palace_session")
+    press(page, id, "a")
+    expect(page.locator("#refusals")).to_contain_text("may not have been saved")
+    page.context.add_cookies(cookies)
+    press(page, id, "a")
+    expect_status(page, "Approved")

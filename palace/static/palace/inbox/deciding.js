@@ -62,7 +62,7 @@ async function leave(ids, reported) {
   if (!next && !queue.first()) {
     reading.hold();
     await reported;
-    await queue.load("");
+    if (!queue.first()) await queue.load("");
   }
   await reading.show(next ?? queue.first());
 }

@@ -41,7 +41,7 @@ export async function show(id) {
   setAddress(id);
   item.hold();
   putAlikes("");
-  const html = id ? (kept.get(`${id} item`) ?? (await fetchPart(id, "item"))) : "";
+  const html = id ? (kept.get(`${id} item`) ?? (await fetchItem(id))) : "";
   if (visit !== visits) return;
   putItem(html);
   putAlikes(kept.get(`${id} look-alikes`) ?? "");
@@ -88,6 +88,16 @@ async function fetchAhead(id, visit) {
     for (const next of queue.following(id).slice(0, FETCHED_AHEAD)) {
       if (visit === visits && !kept.has(`${next} ${name}`)) await fetchPart(next, name);
     }
+  }
+}
+
+async function fetchItem(id) {
+  try {
+    return await fetchPart(id, "item");
+  } catch (error) {
+    // It is on screen already, so the reviewer can try their decision again.
+    if (id === wanted && id === onScreen()) release();
+    throw error;
   }
 }
 

@@ -10,7 +10,7 @@ export function say(text) {
 
 export function refuse(text, id) {
   const notice = make("p", { className: "notice bad" });
-  if (id) notice.append(make("a", { href: `?id=${id}`, textContent: titleOf(id) }), ": ");
+  if (id) notice.append(make("a", { href: `?id=${id}`, textContent: titleOf(id) }));
   notice.append(text, make("button", { className: "button quiet", textContent: "Dismiss" }));
   refusals.append(notice);
 }
