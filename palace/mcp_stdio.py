@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from mcp.server.stdio import stdio_server
@@ -19,9 +20,9 @@ def serve(palace: Access) -> None:
         engine.warm_up()
     # What is loaded by now stays for good, so later collections need not look at it.
     gc.freeze()
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=_log_reads_and_exit).start())
     # One worker means one database connection, and calls that take effect in the order they were sent.
     with ThreadPoolExecutor(max_workers=1) as worker:
-        signal.signal(signal.SIGTERM, lambda *_: worker.submit(_log_reads_and_exit))
         asyncio.run(_serve(palace, worker))
 
 

@@ -1,5 +1,6 @@
 """`palace serve` as a network sees it."""
 
+import json
 import socket
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 import httpx2
 import pytest
 
-from tests.installation import Installation
+from tests.installation import PROGRAM, Installation
 from tests.team.support import Team, bearer, error_of
 
 HTTPS = {"PALACE_URL": "https://palace.example.com"}
@@ -79,6 +80,30 @@ def test_workers_agree_at_once_and_log_their_last_reads_on_the_way_out(installat
             Team(installation, server.url).rest(team.human_token).get("audit/?kind=read").json()["results"]
         )
     assert sorted(read["query"] for read in reads) == ["JWT"] * 32 + ["last"]
+
+
+def test_a_stdio_server_that_is_terminated_logs_its_last_read(team):
+    hello = {
+        "protocolVersion": "2025-11-25",
+        "capabilities": {},
+        "clientInfo": {"name": "end", "version": "1"},
+    }
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "recall", "arguments": {"query": "last"}}},
+    ]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    place = {"env": team.installation.env, "cwd": team.installation.cwd}
+    with subprocess.Popen([PROGRAM, "mcp"], **pipes, **place) as server:
+        for message in messages:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+            if "id" in message:
+                server.stdout.readline()
+        server.terminate()
+        server.wait(60)
+    [read] = team.rest(team.human_token).get("audit/?actor=agent:end").json()["results"]
+    assert read["query"] == "last"
 
 
 def test_an_https_address_makes_the_admin_secure_behind_a_proxy(tmp_path):
