@@ -1,5 +1,6 @@
 """What is wrong with a client's config. It starts nothing: the repository may be a stranger's."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def _over_stdio(client: Client, config: ConfigFile) -> str:
     entry, here = client.held(config), launch.current()
     if not shutil.which(str(entry["command"])):
         return f"starts {entry['command']}, which is not on this machine or not on PATH"
-    if "human" in str(entry.get("args")):
+    if re.search(r"--mode\W+human", str(entry.get("args"))):
         return "starts Palace in human mode, so the agent can approve its own proposals"
     if here.url:
         return "starts a local server, though PALACE_TOKEN points to a team's"
