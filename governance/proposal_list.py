@@ -1,8 +1,5 @@
 """The queue as a person reads it outside the admin."""
 
-from django.db.models import F
-from django.db.models.lookups import Exact
-
 from governance import proposals, results, screening
 from governance.actors import Actor, Role
 from governance.drafts import LONG_FIELDS
@@ -16,7 +13,7 @@ _LISTED_CHARS = 2_000
 def list_proposals(
     actor: Actor, *, status: str = "", project: str = "", id: str = "", limit: int = 50, offset: int = 0
 ) -> Result:
-    """Pending proposals first, oldest first. With an id, that proposal whole."""
+    """Pending, then approved, then rejected, each oldest first. With an id, that proposal whole."""
     actor.require(Role.VIEWER)
     limit, offset = screening.limit(limit), screening.offset(offset)
     if id:
@@ -25,13 +22,18 @@ def list_proposals(
     found = Proposal.objects.visible_to(actor)
     if project:
         found = found.filter(project=project_for(actor, project))
-    if status:
-        found = found.filter(status=screening.choice("status", status, Status))
-    pending_first = [] if status else [Exact(F("status"), Status.PROPOSED).desc()]
-    listed = found.order_by(*pending_first, "created_at", "id")[offset : offset + limit]
+    listed: list[Proposal] = []
+    total = 0
+    # A query for each status, so that each follows the queue's index and none sorts the table.
+    for each in [screening.choice("status", status, Status)] if status else Status:
+        group, start = found.filter(status=each).order_by("created_at", "id"), max(offset - total, 0)
+        total += group.count()
+        if total > offset:
+            listed += group[start : start + limit - len(listed)]
     items = [results.window(describe(proposal), LONG_FIELDS, 0, _LISTED_CHARS) for proposal in listed]
-    message = "" if items else "No proposals here."
-    return results.page("proposals", items, total=found.count(), offset=offset, message=message)
+    return results.page(
+        "proposals", items, total=total, offset=offset, message="" if items else "No proposals here."
+    )
 
 
 def describe(proposal: Proposal) -> Result:

@@ -76,12 +76,15 @@ class ToolCommand(PalaceCommand):
 
     tool: str
     positional = ""  # the argument that may also be given without its option
+    defaults: Options = {}  # where the command's differ from the tool's
 
     def add_arguments(self, parser: CommandParser) -> None:
         tool = tools.TOOLS[self.tool]
         properties = tool.input_schema()["properties"]
         for name, parameter in tool.offered().items():
-            _add_option(parser, name, parameter, properties[name])
+            default = self.defaults.get(name, parameter.default)
+            _add_option(parser, name, parameter._replace(default=default), properties[name])
+        parser.set_defaults(**self.defaults)
         if self.positional:
             parser.add_argument(
                 "words", nargs="*", metavar=self.positional.upper(), help=f"The {self.positional}"

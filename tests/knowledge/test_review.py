@@ -262,3 +262,12 @@ def test_each_change_is_audited_with_actor_interface_before_and_after(agent, own
         ("record.edit", "owner", "cli"),
     ]
     assert (entries[-1].before["content"], entries[-1].after["content"]) == ("Use JWT", "Use sessions")
+
+
+def test_the_list_pages_through_every_status_with_pending_first(agent, owner):
+    rejected, approved, *pending = (propose(agent, f"Proposal {n}") for n in range(5))
+    review.reject(owner, id=rejected)
+    review.approve(owner, id=approved)
+    pages = [call(owner, "list_proposals", limit=2, offset=offset) for offset in (0, 2, 4)]
+    assert [item["id"] for page in pages for item in page["proposals"]] == [*pending, approved, rejected]
+    assert [page["omitted"] for page in pages] == [3, 1, 0]

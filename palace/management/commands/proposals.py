@@ -1,42 +1,44 @@
 from governance.results import Result
 from palace import terminal
+from palace.access import Access
 from palace.management import showing
 from palace.management.base import Options, ToolCommand
 
 
 class Command(ToolCommand):
-    help = "List proposals, or show one whole. Without --limit, the list is complete."
+    help = "List proposals, or show one whole."
     tool = "list_proposals"
     positional = "id"
+    defaults = {"limit": 5_000}
 
     def run(self, options: Options) -> None:
         palace, arguments = self.access(), self.arguments(options)
-        pages = [palace.call(self.tool, arguments)]
-        while pages[-1]["omitted"] and not options["limit"] and not (options["json"] and "id" in arguments):
-            pages.append(palace.call(self.tool, arguments | {"offset": pages[-1]["next_offset"]}))
-        result = pages[-1] | {"proposals": [item for page in pages for item in page["proposals"]]}
-        if "id" in arguments and not options["json"]:
-            for part in result["proposals"]:
+        if "id" in arguments and options["json"]:
+            self.report(palace.call(self.tool, arguments), options)
+        elif "id" in arguments:
+            for part in self._all_pages(palace, arguments)["proposals"]:
                 showing.show_whole(part, _request(part), part["status"], f"by {part['proposer']}")
         else:
-            self.report(result, options)
+            self.report(self._all_pages(palace, arguments), options)
 
     def show(self, result: Result) -> None:
         terminal.table(
-            ["Id", "Status", "Asks to", "Scope", "Proposer", "Title"],
-            (
-                (
-                    item["id"],
-                    item["status"],
-                    _request(item),
-                    showing.place(item),
-                    item["proposer"],
-                    item["title"],
-                )
-                for item in result["proposals"]
-            ),
+            ["Id", "Status", "Asks to", "Scope", "Proposer", "Title"], map(_row, result["proposals"])
         )
         terminal.say(result["message"])
+
+    def _all_pages(self, palace: Access, arguments: Options) -> Result:
+        """A terminal is not bound by the size limit of one result."""
+        page = palace.call(self.tool, arguments)
+        items = page["proposals"]
+        while page["omitted"] and (wanted := arguments["limit"] - len(items)):
+            page = palace.call(self.tool, arguments | {"offset": page["next_offset"], "limit": wanted})
+            items += page["proposals"]
+        return page | {"proposals": items}
+
+
+def _row(item: Result) -> list[str]:
+    return [item["id"], item["status"], _request(item), showing.place(item), item["proposer"], item["title"]]
 
 
 def _request(item: Result) -> str:
