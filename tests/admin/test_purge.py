@@ -5,9 +5,10 @@ from contextlib import closing
 import pytest
 from django.db import connection
 
-from governance import read_log, records, review
+from governance import look_alikes, read_log, records, review
 from governance.errors import Conflict, Forbidden, Invalid
 from governance.models import AuditEntry, Proposal, Record
+from governance.pending_index import pending_index
 from governance.search.models import PassageTokens, TextFeatures
 from guidance import notes
 from palace import purge
@@ -193,3 +194,15 @@ def test_a_secret_cut_short_in_many_different_titles_leaves_none(owner):
         publish(owner, f"{number:0>80} correct horse battery staple")
     purge.purge(owner, secret="correct horse battery staple")
     assert "correct horse" not in everything_stored()
+
+
+def test_the_inbox_compares_pending_proposals_by_their_purged_text(owner, agent):
+    pending_index.cache_clear()
+    leak = " ".join(f"{word}-{SECRET}" for word in ("lantern", "orchid", "glacier", "trumpet", "saddle"))
+    leaky = propose(agent, leak)
+    clean = Proposal.objects.get(pk=propose(agent, "PURGED", type="learning"))
+    assert look_alikes.find(owner, clean).pending == []
+
+    purge.purge(owner, secret=leak)
+
+    assert [proposal.id for proposal in look_alikes.find(owner, clean).pending] == [leaky]
