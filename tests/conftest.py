@@ -1,6 +1,10 @@
+import os
+import shutil
+
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
 
 from governance import accounts, read_log
 from governance.catalog import catalog_of
@@ -48,3 +52,14 @@ def installation(tmp_path):
     """A new palace, used through real `palace` processes."""
     with Installation(tmp_path) as installed:
         yield installed
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium")
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need chromium on PATH")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright runs an event loop in this thread, which Django mistakes for async code.
+        patch.setitem(os.environ, "DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield playwright.chromium.launch(executable_path=program)

@@ -33,7 +33,9 @@ def test_every_command_is_documented():
 
 
 def test_every_setting_is_documented():
-    sources = [file for package in ("palace", "guidance", "governance") for file in ROOT.glob(f"{package}/**/*.py")]
+    sources = [
+        file for package in ("palace", "guidance", "governance") for file in ROOT.glob(f"{package}/**/*.py")
+    ]
     read = {name for file in sources for name in re.findall(r'"(PALACE_[A-Z_]+)"', page(file))}
     assert read == set(re.findall(r"^\| `(PALACE_[A-Z_]+)`", page("docs/commands.md"), re.MULTILINE))
 

@@ -1,11 +1,8 @@
-import os
-import shutil
 import threading
 
 import pytest
 from django.conf import settings
 from django.test import Client
-from playwright.sync_api import sync_playwright
 
 from governance import accounts, background
 from governance.pending_index import pending_index
@@ -29,16 +26,6 @@ def client_for(palace):
     pending_index.cache_clear()
     yield signed_in
     finish_background_work()
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    program = shutil.which("chromium")
-    assert program, "The browser tests need Chromium on the PATH: apt-get install chromium"
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        # Playwright runs an event loop in this thread, which Django mistakes for async code.
-        patch.setitem(os.environ, "DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
