@@ -3,7 +3,7 @@ UV := $(shell command -v uv || echo .uv/bin/uv)
 .PHONY: run test
 
 run: | $(UV)
-	$(UV) run palace serve
+	$(UV) run palace serve $(if $(PORT),--port $(PORT))
 
 test: | $(UV)
 	$(UV) run pytest
