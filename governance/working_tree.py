@@ -1,12 +1,12 @@
 """The files of a repository or plain folder. Nothing outside it is read, whatever a path or a link says."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
 from governance.errors import PalaceError
+from governance.files import replacing
 
 # Other people's files, which may well hold rules and decisions of their own.
 FOREIGN_FOLDERS = frozenset(
@@ -92,15 +92,5 @@ def write(path: Path, pieces: Iterable[str]) -> None:
     """All or nothing. A link stays a link, and a file keeps its permissions."""
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise Unreadable(f"{path} cannot be written: name a regular file in a folder that exists.")
-    path = Path(os.path.realpath(path))
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("x", encoding="utf-8", newline="") as stream:
-            if path.exists():
-                shutil.copymode(path, draft)
-            stream.writelines(pieces)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as stream:
+        stream.writelines(piece.encode() for piece in pieces)
