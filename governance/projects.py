@@ -12,6 +12,8 @@ from governance.transactions import writing
 
 _LONGEST_IDENTITY = 500
 _LONGEST_NAME = limits.SLUG_CHARS - 10
+# No network remote starts like this, so none can be passed off as a folder.
+_FOLDER = re.compile(r"/|[A-Za-z]:/")
 
 
 def remember(slug: str) -> None:
@@ -21,22 +23,26 @@ def remember(slug: str) -> None:
 
 
 def identify(actor: Actor, *, remote: str = "", folder: str = "") -> str:
-    """The slug of the repository with this remote or, failing one, this main worktree."""
+    """The slug of the repository with this remote or, failing one, this main worktree.
+
+    It is empty for a project beyond the actor's reach.
+    """
     remote = screening.text("remote", remote, max_chars=_LONGEST_IDENTITY)
     folder = screening.text("folder", folder, max_chars=_LONGEST_IDENTITY)
     identity = remote or folder
     if not identity:
         raise Invalid("remote", "is needed, unless folder is given.")
     known = Project.objects.filter(identity=identity).values_list("slug", flat=True)
-    if slug := known.first():
-        return slug
-    with writing():
-        return known.first() or _claim_slug(actor, identity, folder)
+    if not (slug := known.first()):
+        with writing():
+            slug = known.first() or _claim_slug(actor, identity, folder)
+    return slug if actor.reaches(slug) else ""
 
 
 def _claim_slug(actor: Actor, identity: str, folder: str) -> str:
     # A repository that gains its first remote stays the project that it was.
-    project = Project.objects.exclude(identity="").filter(identity=folder).first() or _free_project(identity)
+    earlier = Project.objects.filter(identity=folder).first() if _FOLDER.match(folder) else None
+    project = earlier or _free_project(identity)
     if actor.reaches(project.slug):
         before = {"identity": project.identity}
         project.identity = identity

@@ -61,9 +61,7 @@ class Remote:
         if self._repository is None:
             return ""
         identity = {"remote": self._repository.remote, "folder": self._repository.folder}
-        slug: str = self._send("POST", "tools/identify_project/", identity)["project"]
-        allowed = self._token_rights["projects"]
-        return slug if allowed is None or slug in allowed else ""
+        return str(self._send("POST", "tools/identify_project/", identity)["project"])
 
     def _relative(self, value: Any) -> Any:
         if isinstance(value, list):

@@ -2,7 +2,7 @@ import pytest
 
 from governance import projects
 from governance.repository import find_repository
-from tests.support import git, make_repository
+from tests.support import call, git, make_repository
 
 
 @pytest.fixture
@@ -48,3 +48,16 @@ def test_a_repository_keeps_its_project_when_it_gains_a_remote(tmp_path, slug_of
 
 def test_a_plain_folder_is_no_repository(tmp_path):
     assert find_repository(tmp_path) is None
+
+
+def test_a_repository_cannot_take_the_project_of_another_remote(agent):
+    ours = "example.org/team/shop"
+    assert call(agent, "identify_project", remote=ours) == {"project": "shop"}
+    assert call(agent, "identify_project", remote="example.org/x/blog", folder=ours) == {"project": "blog"}
+    assert call(agent, "identify_project", remote=ours) == {"project": "shop"}
+
+
+def test_a_project_beyond_reach_is_identified_as_an_unknown_one_is(agent, shop_agent):
+    call(agent, "identify_project", remote="example.org/team/blog")
+    for remote in "example.org/team/blog", "example.org/other/blog", "example.org/team/wiki":
+        assert call(shop_agent, "identify_project", remote=remote) == {"project": ""}
