@@ -7,7 +7,7 @@ from governance import limits, proposals, record_writes, screening
 from governance.actors import Actor, Role
 from governance.drafts import Draft
 from governance.errors import Conflict, Invalid, NotFound
-from governance.models import Authority, Proposal, Record
+from governance.models import Authority, Proposal, Record, Status
 from governance.transactions import writing
 
 
@@ -73,6 +73,8 @@ def reinstate(actor: Actor, *, id: str) -> Record:
         if record.authority != Authority.RETIRED:
             raise Conflict(f"{record.id} is {record.authority}; only a retired record can be reinstated.")
         record_writes.set_authority(actor, record, Authority.APPROVED)
+        # The request that retired it no longer holds, so it can be made again.
+        Proposal.objects.filter(subject=record.id, status=Status.APPROVED).update(dedupe_key=None)
     return record
 
 

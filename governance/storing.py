@@ -85,6 +85,9 @@ def propose(actor: Actor, entry: Entry) -> Result:
         _aim(proposal, Operation.SUPERSEDE, entry.replaces)
     with writing():
         if twin := _live_twin(entry) or _inherited_twin(entry):
+            if entry.replaces and entry.replaces != twin:
+                # The new text is live already, but the old one is too.
+                return flag_record(actor, id=entry.replaces.id, reason=f"{twin.id} takes its place.")
             already = Proposal(id=twin.id, status=Status.APPROVED, target_id=twin.id)
             return proposals.Submission(already, duplicate=True).result()
         # Importing a file again is no new sighting.

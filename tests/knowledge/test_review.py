@@ -271,3 +271,24 @@ def test_the_list_pages_through_every_status_with_pending_first(agent, owner):
     pages = [call(owner, "list_proposals", limit=2, offset=offset) for offset in (0, 2, 4)]
     assert [item["id"] for page in pages for item in page["proposals"]] == [*pending, approved, rejected]
     assert [page["omitted"] for page in pages] == [3, 1, 0]
+
+
+def test_a_reinstated_record_can_be_flagged_for_the_same_reason_again(agent, owner):
+    id = publish(owner, "Use Redis")
+    approve(owner, call(agent, "flag_record", id=id, reason="Outdated")["id"])
+    records.reinstate(owner, id=id)
+
+    again = call(agent, "flag_record", id=id, reason="Outdated")
+
+    assert (again["status"], again["duplicate"]) == ("proposed", False)
+
+
+def test_a_correction_whose_text_is_already_live_still_asks_to_retire_the_old_record(agent, owner):
+    old, new = publish(owner, "Use Redis"), publish(owner, "Use Valkey")
+
+    answer = call(agent, "store", type="decision", content="Use Valkey", supersedes=old)
+
+    assert answer["status"] == "proposed"
+    assert new in Proposal.objects.get(pk=answer["id"]).content
+    approve(owner, answer["id"])
+    assert contents(agent) == ["Use Valkey"]
