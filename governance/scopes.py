@@ -45,7 +45,7 @@ class View:
 
 def slug(value: str) -> str:
     """The one spelling of a project's name."""
-    project = screening.text("project", screening.identifier("project", value))
+    project = screening.identifier("project", value)
     if not _SLUG.fullmatch(project):
         raise Invalid("project", "must be a slug of letters, digits, dots, dashes and underscores.")
     return project

@@ -82,7 +82,8 @@ def choice(field: str, value: str, options: type[Choice]) -> Choice:
 
 
 def identifier(field: str, value: str) -> str:
-    return storable(field, value, max_chars=limits.SLUG_CHARS).strip().lower()
+    """Screened first, since a secret in lower case would no longer be recognised, or redacted."""
+    return text(field, value, max_chars=limits.SLUG_CHARS).strip().lower()
 
 
 def limit(value: int) -> int:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
-from governance import limits
+from governance import limits, screening
 from governance.errors import Invalid
 
 Layer = Literal["instruction", "suggestion", "workflow"]
@@ -76,7 +76,7 @@ def is_name(name: str) -> bool:
 
 
 def clean_name(name: str, field: str = "kind") -> str:
-    folded = fold(name).removesuffix(".md")
+    folded = fold(screening.text(field, name)).removesuffix(".md")
     if not is_name(folded):
         raise Invalid(
             field,

@@ -128,3 +128,23 @@ def test_characters_that_hide_text_are_refused(agent, hidden):
 
 def test_a_stray_invisible_character_is_shown_as_a_mark():
     assert reveal("a\u200bb\u200dc\rd\ufe0f") == "a⟦U+200B⟧b⟦U+200D⟧c⟦U+000D⟧d⟦U+FE0F⟧"
+
+
+@pytest.mark.parametrize(
+    ("tool", "field", "others"),
+    [
+        ("recall", "id", {}),
+        ("recall", "project", {}),
+        ("store", "project", {"type": "decision", "content": "Text"}),
+        ("resolve_guidance", "kind", {}),
+        ("import_rule", "kind", {"source": "AGENTS.md", "content": "Text", "project": "shop"}),
+    ],
+)
+def test_a_secret_given_as_a_name_is_refused_before_its_letter_case_is_folded(agent, tool, field, others):
+    with pytest.raises(Invalid, match=f"{field}: seems to hold an AWS access key"):
+        call(agent, tool, **{field: "AKIA" + "IOSFODNN7EXAMPLE"}, **others)
+
+
+def test_an_imported_notes_name_cannot_hide_text(shop_agent):
+    with pytest.raises(Invalid, match=r"kind: has the invisible character U\+E0041"):
+        call(shop_agent, "import_rule", source="AGENTS.md", content="Text", kind="coding\U000e0041")
