@@ -47,7 +47,8 @@ def brief(
         # Most tasks are worded without any alias, and their rules must not depend on the wording.
         found = registry.named(DEFAULT_ACTION)
     entries = _notes(library, library.bundle(found) if found else [], touched)
-    view = View(frozenset({library.project} - {""}), touched or None)
+    # The repository's root is in no room, and narrows nothing.
+    view = View(frozenset({library.project} - {""}), tuple(filter(None, touched)) or None)
     records = _records(actor, view, intent)
     remarks = [
         resolving.FOLLOW if entries else f"No rules apply. {resolving.DO_NOT_INVENT}",

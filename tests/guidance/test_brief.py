@@ -68,3 +68,8 @@ def test_every_budget_is_kept_with_binding_rules_first(vault, owner, shop_agent)
             assert len(result["notes"]) == 2
     with pytest.raises(Invalid, match="at least 500"):
         call(shop_agent, "brief", budget=10)
+
+
+def test_the_repositorys_root_as_a_path_hides_no_room(owner, shop_agent):
+    id = publish(owner, "Tokens expire after an hour", project="shop", room="src/auth")
+    assert ids(call(shop_agent, "brief", intent="when do tokens expire", paths=["."])) == [id]
