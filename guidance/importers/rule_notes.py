@@ -7,11 +7,14 @@ from governance.actors import Actor
 from governance.errors import Invalid
 from governance.importers import outcomes
 from governance.importers.outcomes import Outcome
-from governance.results import Result
+from governance.results import Result, to_json
 from guidance import markdown, proposing, sections
 from guidance.edits import Edit, Fields
 from guidance.models import Note
 from guidance.paths import NotePath, clean_name, layer_named
+
+# A list of proposals cannot page these, so they must leave room in one result for the rest.
+_FRONT_MATTER_CHARS = limits.RESULT_CHARS // 2
 
 
 def import_rule(
@@ -38,7 +41,7 @@ def import_rule(
         raise Invalid("project", "is needed for a rule file, and none is known here. Give its slug.")
     edits = {}
     if content.strip():
-        fields: Fields = {"description": description, "paths": list(paths)}
+        fields = _front_matter(description, paths)
         edits[NotePath(layer_named(type), clean_name(kind), project)] = Edit(
             "replace_part", content, source, fields
         )
@@ -58,6 +61,14 @@ def import_rule(
     outcome = Outcome.APPROVED if approve else Outcome.QUEUED
     reason = "" if len(results) == 1 and content.strip() else "its earlier text is taken out"
     return outcomes.item(outcome, None if dry_run else result["id"], reason) | {"note": result["path"]}
+
+
+def _front_matter(description: str, paths: Sequence[str]) -> Fields:
+    fields: Fields = {"description": description, "paths": list(paths)}
+    if (size := len(to_json(fields))) > _FRONT_MATTER_CHARS:
+        problem = f"and description take {size:,} characters; the limit is {_FRONT_MATTER_CHARS:,}."
+        raise Invalid("paths", f"{problem} Shorten them.")
+    return fields
 
 
 def _notes_with_part(project: str, source: str) -> list[NotePath]:

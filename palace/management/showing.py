@@ -15,8 +15,12 @@ def show_whole(item: Result, *facts: str) -> None:
         terminal.say(item["title"])
     terminal.say(f"\n{item['content'].rstrip()}\n")
     for name in (*LONG_FIELDS[1:], "tags"):
-        if value := item.get(name):
-            terminal.say(f"{name}: {value if isinstance(value, str) else ', '.join(value)}")
+        show_field(name, item.get(name, ""))
+
+
+def show_field(name: str, value: str | list[str]) -> None:
+    if value:
+        terminal.say(f"{name}: {value if isinstance(value, str) else ', '.join(value)}")
 
 
 def show_submission(result: Result) -> None:

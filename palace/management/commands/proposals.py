@@ -1,3 +1,4 @@
+from governance.models import Operation, Status
 from governance.results import Result
 from palace import terminal
 from palace.access import Access
@@ -16,8 +17,10 @@ class Command(ToolCommand):
         if "id" in arguments and options["json"]:
             self.report(palace.call(self.tool, arguments), options)
         elif "id" in arguments:
-            for part in self._all_pages(palace, arguments)["proposals"]:
+            parts = self._all_pages(palace, arguments)["proposals"]
+            for part in parts:
                 showing.show_whole(part, _request(part), part["status"], f"by {part['proposer']}")
+            _show_effect(palace, parts[0])
         else:
             self.report(self._all_pages(palace, arguments), options)
 
@@ -35,6 +38,23 @@ class Command(ToolCommand):
             page = palace.call(self.tool, arguments | {"offset": page["next_offset"], "limit": wanted})
             items += page["proposals"]
         return page | {"proposals": items}
+
+
+def _show_effect(palace: Access, proposal: Result) -> None:
+    """All else that an approval would write, and the record that it would take away."""
+    if proposal["operation"] == Operation.EDIT_NOTE:
+        for name, value in {
+            "mode": proposal["mode"],
+            "section": proposal["section"],
+            **proposal["fields"],
+        }.items():
+            showing.show_field(name, value)
+    elif proposal["subject"] and proposal["status"] == Status.PROPOSED:
+        found = palace.call("recall", {"id": proposal["subject"]})
+        for record in found["records"]:
+            terminal.say("Agents would no longer receive:")
+            showing.show_whole(record)
+        terminal.say(found["message"])
 
 
 def _row(item: Result) -> list[str]:
