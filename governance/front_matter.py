@@ -4,20 +4,13 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-MAX_CHARS = 200_000
-MAX_DEPTH = 20
+from governance import yaml_text
+from governance.yaml_text import YamlError
 
 _OPENING = re.compile(r"\ufeff?\s*---[ \t]*\r?\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
 _KEY = re.compile(r"^([\w-]+(?: [\w-]+)?)[ \t]*:(?!//)", re.MULTILINE)
 _FIRST_ENTRY = re.compile(r"^[ \t]*[^#\s].*", re.MULTILINE)
-
-
-class YamlError(ValueError):
-    def __init__(self, problem: str, line: int) -> None:
-        super().__init__(f"line {line}: {problem}")
-        self.problem = problem
-        self.line = line
 
 
 @dataclass(frozen=True)
@@ -48,58 +41,11 @@ def read(text: str) -> Document:
         return Document("", text)
     error = None
     try:
-        fields = load_yaml(source, first_line=opening.group().count("\n") + 1)
+        fields = yaml_text.load(source, first_line=opening.group().count("\n") + 1)
     except YamlError as caught:
-        fields, error = _read_key_by_key(source[:MAX_CHARS]), caught
+        fields, error = _read_key_by_key(source[: yaml_text.MAX_CHARS]), caught
     lowered = {key.lower(): value for key, value in fields.items()}
     return Document(text[: closing.end()], text[closing.end() :], lowered, error)
-
-
-def load_yaml(source: str, first_line: int = 1) -> dict[str, Any]:
-    """Read a YAML mapping, or raise YamlError with the line, counted from `first_line`."""
-    import yaml
-
-    if len(source) > MAX_CHARS:
-        raise YamlError(f"YAML is limited to {MAX_CHARS:,} characters", first_line)
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    try:
-        _refuse_runaway(yaml.parse(source, Loader=loader), first_line)
-        _refuse_repeated_keys(yaml.compose(source, Loader=loader), first_line)
-        loaded = yaml.load(source, Loader=loader) or {}
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line if error.problem_mark else 0
-        raise YamlError(error.problem or "not valid YAML", first_line + line) from error
-    except (yaml.YAMLError, UnicodeError) as error:
-        raise YamlError("a character that YAML does not allow", first_line) from error
-    if not isinstance(loaded, dict):
-        raise YamlError("expected `key: value` lines", first_line)
-    return loaded
-
-
-def _refuse_runaway(events: Any, first_line: int) -> None:
-    """Deep nesting overflows the loader's stack, and a few aliases can stand for gigabytes."""
-    import yaml
-
-    depth = 0
-    for event in events:
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        line = first_line + event.start_mark.line
-        if depth > MAX_DEPTH:
-            raise YamlError(f"nested more than {MAX_DEPTH} deep", line)
-        if isinstance(event, yaml.AliasEvent):
-            raise YamlError("YAML aliases are not read; quote a value that starts with *", line)
-
-
-def _refuse_repeated_keys(node: Any, first_line: int) -> None:
-    """The loader would keep the last value and drop the others without a word."""
-    if node is None or node.id != "mapping":
-        return
-    seen = set()
-    for key, value in node.value:
-        if str(key.value) in seen:
-            raise YamlError("this key is given twice", first_line + key.start_mark.line)
-        seen.add(str(key.value))
-        _refuse_repeated_keys(value, first_line)
 
 
 def _is_prose(source: str) -> bool:
@@ -116,7 +62,7 @@ def _read_key_by_key(source: str) -> dict[str, Any]:
     parts = _KEY.split(source)
     for key, value in zip(parts[1::2], parts[2::2], strict=True):
         try:
-            fields |= load_yaml(f"{key}: {value}")
+            fields |= yaml_text.load(f"{key}: {value}")
         except YamlError:
             entries = re.findall(r"^[ \t]*- +(.*\S)", value, re.MULTILINE)
             fields[key] = [entry.strip("\"'") for entry in entries] or value.strip()

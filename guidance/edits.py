@@ -179,4 +179,8 @@ def _with_fields(head: str, fields: Fields, newline: str) -> str:
         entry = yaml.safe_dump({key: value}, allow_unicode=True, width=2**30).replace("\n", newline)
         old = re.search(rf"(?im)^{key}[ \t]*:.*\n(?:\s*^(?:[ \t]+\S|- ).*\n)*", source)
         source = source[: old.start()] + entry + source[old.end() :] if old else source + entry
+    if front_matter.read(source + lines[-1]).error and not document.error:
+        raise Invalid(
+            next(iter(changed)), "changing it would break the note's front matter; edit the note itself"
+        )
     return source + lines[-1]

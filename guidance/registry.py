@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from governance import front_matter, limits
+from governance import limits, yaml_text
 from guidance import markdown, paths, reader
 from guidance.paths import NotePath
 from guidance.problems import Problem
@@ -18,6 +18,8 @@ LISTS = ("aliases", "instructions", "workflows")
 # Scripts written without spaces have no word breaks to go by, so each of their characters is a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+[+#]*")
+_TOP_LEVEL = re.compile(r"^(?=[^\s#])", re.MULTILINE)
+_ANCHOR = re.compile(r":\s+&\w")
 _MOST_PROBLEMS = 20
 _MOST_LISTED = 50
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -116,8 +118,8 @@ class _Fence:
 
     def registry(self) -> Registry:
         try:
-            data = _lowered(front_matter.load_yaml(self.source, self.first_line))
-        except front_matter.YamlError as error:
+            data = _lowered(yaml_text.load(self.source, self.first_line))
+        except yaml_text.YamlError as error:
             problem = f"the registry is not valid YAML ({error.problem})"
             raise BrokenRegistry(Problem(self.where.path, problem, reader.YAML_FIX, error.line)) from error
         if str(data.get("schema", SCHEMA)).strip().lower() != SCHEMA:
@@ -160,14 +162,21 @@ class _Fence:
 
     def _unknown_keys(self, data: dict[str, Any], entries: dict[str, dict[str, Any]]) -> Iterator[Problem]:
         """A misspelt `instructions`, or an action that is not indented, would drop rules unseen."""
+        read = {"schema", "actions", *self._anchor_holders()}
         for key in data:
-            if key not in ("schema", "actions") and isinstance(data[key], dict):
+            if key not in read and isinstance(data[key], dict):
                 yield self._problem(f"'{key[:60]}' is not read", "Indent an action under `actions:`.", key)
         for name, entry in entries.items():
             for key in _lowered(entry):
                 if key not in ("description", *LISTS):
                     fix = f"An action has description, {', '.join(LISTS)}."
                     yield self._problem(f"'{key[:60]}' of '{name}' is not read", fix, name, key)
+
+    def _anchor_holders(self) -> Iterator[str]:
+        """Top-level keys such as `defaults: &defaults`, which are read through their aliases."""
+        for block in _TOP_LEVEL.split(self.source):
+            if _ANCHOR.search(block):
+                yield block.partition(":")[0].strip("\"' ").lower()
 
     def _broken(self, problem: str, fix: str, *keys: str) -> BrokenRegistry:
         return BrokenRegistry(self._problem(problem, fix, *keys))

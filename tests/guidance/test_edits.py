@@ -152,3 +152,9 @@ def test_a_section_edit_leaves_every_other_byte(head, sections, newline, final_n
     for other in set(range(len(parts))) - {n}:
         probe = Edit("remove_section", section=f"S{other}")
         assert touched(edited, probe) == touched(note, probe)
+
+
+def test_an_edit_never_takes_away_an_anchor_that_is_in_use():
+    note = "---\ntags: &shared [db]\npaths: *shared\n---\nBody\n"
+    with pytest.raises(Invalid, match="front matter"):
+        apply(note, Edit("append", "More", fields={"tags": ["sql"]}))

@@ -48,12 +48,12 @@ def test_saved_forms_read_as_the_clean_one(save):
     assert read_registry(save(REGISTRY)) == read_registry(REGISTRY)
 
 
-BOMB = "a: &a [x, x]\n" + "".join(f"k{n}: &k{n} [*a, *a, *a]\n" for n in range(30))
+BOMB = "a: &k0 [x]\n" + "".join(f"k{n + 1}: &k{n + 1} [{f'*k{n},' * 9}]\n" for n in range(30))
 
 
 @pytest.mark.parametrize(
     ("yaml", "line"),
-    [("title: Commits: house style", 2), ("x: 1\ntitle: *Draft*", 3), (BOMB, 3), ("a: " + "[" * 50_000, 2)],
+    [("title: Commits: house style", 2), ("x: 1\ntitle: *Draft*", 3), (BOMB, 8), ("a: " + "[" * 50_000, 2)],
     ids=["colon", "star", "bomb", "deep"],
 )
 def test_broken_front_matter_is_reported_and_the_body_served(yaml, line):
@@ -82,6 +82,17 @@ def test_a_broken_registry_names_its_line(old, new, line, words):
     with pytest.raises(registry.BrokenRegistry, match=words) as caught:
         read_registry(REGISTRY.replace(old, new))
     assert caught.value.problem.line == line
+
+
+@pytest.mark.parametrize("holder", ["base: &base", "templates:\n  # Shared\n  base: &base"])
+def test_a_registry_can_share_entries_through_anchors(holder):
+    shared = f"{holder}\n    instructions: [git]\n    workflows: [ship]\n"
+    read = read_registry(f"```yaml\n{shared}actions:\n  a: *base\n  b: {{<<: *base, workflows: []}}\n```")
+    assert [(it.instructions, it.workflows) for it in read.actions.values()] == [
+        (("git",), ("ship",)),
+        (("git",), ()),
+    ]
+    assert read.problems == ()
 
 
 def test_a_misspelt_key_is_reported():

@@ -31,13 +31,17 @@ def test_an_opening_rule_is_not_front_matter(text):
     [
         ("a: " + "[" * 90_000 + "]" * 90_000, "nest"),
         ("a:\n" + "- " * 90_000, "nest"),
-        ("a: &a [x, x]\nb: &b [*a, *a]\nc: [*b, *b]", "aliases"),
-        ("a: &a [*a]", "aliases"),
+        ("a: &k0 [x]\n" + "".join(f"k{n + 1}: &k{n + 1} [{f'*k{n},' * 9}]\n" for n in range(12)), "aliases"),
+        (f"a: &a {'x' * 100_000}\nb: [{'*a,' * 10}]", "aliases"),
+        ("a: &k0 [x]\n" + "".join(f"k{n + 1}: &k{n + 1} [*k{n}]\n" for n in range(30)), "nest"),
+        ("a: &a [*a]", "recursive"),
+        ("a: *Draft", "undefined alias"),
+        ("a: {<<: text}", "alias of a mapping"),
         ("a: " + "x" * 300_000, "limited"),
         ("a: \x00", "character"),
         ("a: \ud800", "character"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_runaway_yaml_is_refused_and_the_body_survives(source, problem):
     document = front_matter.read(f"---\n{source}\n---\nBody")
@@ -45,7 +49,28 @@ def test_runaway_yaml_is_refused_and_the_body_survives(source, problem):
     assert document.body == "Body"
 
 
-PIECES = ["---\n", "a: ", "? ", "- ", "\n", "  ", "&x ", "*x", "!!python/name:os.system ", *"[]{}\"'|>,:#\\"]
+def test_anchors_aliases_and_merge_keys_are_read():
+    source = (
+        "a: &a {title: A, tags: &t [x]}\nb: &b {title: B, room: b, kind: b}\n<<: [*a, *b]\nkind: own\nc: *t"
+    )
+    document = front_matter.read(f"---\n{source}\n---\n")
+    assert document.error is None
+    assert [document.fields[key] for key in ("title", "room", "kind", "c")] == ["A", "b", "own", ["x"]]
+
+
+PIECES = [
+    "---\n",
+    "a: ",
+    "? ",
+    "- ",
+    "\n",
+    "  ",
+    "&x ",
+    "*x",
+    "<<: ",
+    "!!python/name:os.system ",
+    *"[]{}\"'|>,:#\\",
+]
 
 
 @seed(1)
