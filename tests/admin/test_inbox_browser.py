@@ -76,6 +76,7 @@ def test_undo_goes_back_step_by_step(browse, ids, agent):
     assert statuses(ids) == ["proposed"] * 3
     expect(page.locator("#rows .title")).to_have_text(UNRELATED)
     expect(page.locator("#total")).to_have_text("3")
+    expect(page.locator("#rows [aria-current]")).to_have_count(1)
 
 
 def test_a_held_key_decides_one_proposal(browse, ids):

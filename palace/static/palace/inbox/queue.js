@@ -27,7 +27,8 @@ export function following(id) {
 }
 
 export function select(id) {
-  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  // A row that an undo put back may still carry its mark.
+  for (const link of list.querySelectorAll("[aria-current]")) link.removeAttribute("aria-current");
   const row = rowOf(id);
   if (!row?.isConnected) return;
   row.querySelector("a").setAttribute("aria-current", "true");
