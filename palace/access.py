@@ -52,6 +52,12 @@ def agent_marker() -> str:
     return next((name for name in markers if os.environ[name]), "")
 
 
+def refuse_agents_shell() -> None:
+    """For what needs a person but no data, and so also works with a team's server."""
+    if marker := agent_marker():
+        Actor(name="agent:cli", role=Role.AGENT, interface="cli", agent_marker=marker).require(Role.VIEWER)
+
+
 def open_access(
     interface: str,
     *,
@@ -70,18 +76,8 @@ def open_access(
 
 
 def local_actor(interface: str, *, agent: bool, project: str = "", all_projects: bool = False) -> Actor:
-    """The owner, or an agent confined to its project. Sets up the data folder if it is new."""
-    if settings.PALACE_TOKEN:
-        raise Forbidden(
-            "PALACE_TOKEN is set, and this command works only on local data. "
-            "Run it on the server, or unset PALACE_TOKEN."
-        )
-    home.ensure_ready()
-    if agent:
-        marker = _marker_for(interface)
-        actor = Actor(name=f"agent:{interface}", role=Role.AGENT, interface=interface, agent_marker=marker)
-    else:
-        actor = accounts.actor_for(accounts.owner(), interface)
+    """The owner, or an agent confined to its project."""
+    actor = placeless_actor(interface, agent=agent)
     repository = find_repository(Path.cwd())
     if project:
         project = scopes.project_for(actor, project)
@@ -89,6 +85,20 @@ def local_actor(interface: str, *, agent: bool, project: str = "", all_projects:
         project = projects.identify(actor, remote=repository.remote, folder=repository.folder)
     actor = replace(actor, project=project, repository=repository.root if repository else None)
     return actor if all_projects else bearer.confined(actor)
+
+
+def placeless_actor(interface: str, *, agent: bool) -> Actor:
+    """It makes no project of the working directory. Sets up the data folder if it is new."""
+    if settings.PALACE_TOKEN:
+        raise Forbidden(
+            "PALACE_TOKEN is set, and this command works only on local data. "
+            "Run it on the server, or unset PALACE_TOKEN."
+        )
+    home.ensure_ready()
+    if not agent:
+        return accounts.actor_for(accounts.owner(), interface)
+    marker = _marker_for(interface)
+    return Actor(name=f"agent:{interface}", role=Role.AGENT, interface=interface, agent_marker=marker)
 
 
 def _marker_for(interface: str) -> str:

@@ -8,6 +8,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from palace import overview
+
 _PACKAGE = Path(__file__).resolve().parent
 
 
@@ -18,6 +20,8 @@ def main(*, django_commands: bool = False) -> None:
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
     typed, *arguments = sys.argv[1:] or ["help"]
+    if typed == "help" and arguments and not django_commands:
+        typed, arguments = arguments[0], ["--help"]
     name = typed.replace("-", "_")
     _start_django()
     if name in command_names():
@@ -29,9 +33,9 @@ def main(*, django_commands: bool = False) -> None:
     elif typed == "--version":
         print(version())
     elif typed in ("help", "--help", "-h"):
-        print(_overview())
+        print(overview.text())
     else:
-        sys.exit(f"palace: unknown command {typed!r}.\n\n{_overview()}")
+        sys.exit(_unknown(typed))
 
 
 def command_names() -> list[str]:
@@ -74,16 +78,10 @@ def _run_django_command(name: str) -> None:
     execute_from_command_line()
 
 
-def _overview() -> str:
-    lines = [
-        "usage: palace COMMAND [options]",
-        "",
-        "Agents propose, people approve, every agent recalls.",
-        "",
-    ]
-    for name in command_names():
-        summary = (
-            import_module(f"palace.management.commands.{name}").Command().help.split(". ")[0].rstrip(".")
-        )
-        lines.append(f"  {name.replace('_', '-'):<20}{summary}")
-    return "\n".join([*lines, "", "Run `palace COMMAND --help` for a command's options."])
+def _unknown(typed: str) -> str:
+    from difflib import get_close_matches
+
+    near = get_close_matches(typed, [name.replace("_", "-") for name in command_names()], n=1)
+    guess = f" Did you mean {near[0]}?" if near else ""
+    hint = " Options go after the command." if typed.startswith("-") else guess
+    return f"palace: unknown command {typed!r}.{hint} `palace --help` lists the commands."

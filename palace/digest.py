@@ -64,7 +64,8 @@ def post(digest: Result, webhook: str) -> None:
 
 
 def _age(moment: str) -> str:
-    return timesince(datetime.fromisoformat(moment), depth=1).replace("\N{NO-BREAK SPACE}", " ")
+    age = timesince(datetime.fromisoformat(moment), depth=1).replace("\N{NO-BREAK SPACE}", " ")
+    return "under a minute" if age == "0 minutes" else age
 
 
 def _inert(text: str) -> str:

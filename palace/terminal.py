@@ -6,6 +6,9 @@ from contextlib import contextmanager
 
 from governance.invisible import reveal
 
+# In a pipe each row keeps to one line, for grep.
+_UNWRAPPED = 1_000
+
 
 def say(text: str) -> None:
     if text:
@@ -25,7 +28,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         shown.add_row(*(Text(reveal("" if cell is None else str(cell))) for cell in row))
     if shown.rows:
-        Console(width=None if sys.stdout.isatty() else 200).print(shown)
+        console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED)
+        with console.capture() as drawn:
+            console.print(shown)
+        print("\n".join(line.rstrip() for line in drawn.get().splitlines()), flush=True)
 
 
 @contextmanager

@@ -1,8 +1,13 @@
 import re
+import sqlite3
 import stat
+from contextlib import closing
 
 import httpx2
 import pytest
+
+from palace.cli import command_names
+from tests.support import make_repository
 
 DECISION = ("--type", "decision", "--content")
 
@@ -46,6 +51,25 @@ def test_an_agents_shell_can_propose_but_not_review(installation, marker):
 
 def test_only_palaces_own_commands_run(installation):
     assert "unknown command 'shell'" in installation.run("shell", check=False).stderr
+
+
+def test_the_help_names_every_command_and_a_typo_gets_a_guess(installation):
+    named = re.findall(r"(?m)(?:^  |`)([a-z-]+)", installation.run("--help").stdout)
+    assert {name.replace("_", "-") for name in command_names()} <= set(named)
+    assert "--reason" in installation.run("help", "approve").stdout
+    assert "Did you mean approve?" in installation.run("aprove", check=False).stderr
+
+
+def test_a_piped_table_keeps_each_row_on_one_line(installation):
+    title = " ".join(["word"] * 39)
+    id = installation.json("propose", *DECISION, "Text", "--title", title)["id"]
+    assert re.search(rf"(?m)^{id} .* {title}$", installation.run("proposals").stdout)
+
+
+def test_a_command_for_the_whole_palace_makes_no_project_of_its_folder(installation, tmp_path):
+    installation.run("login", cwd=make_repository(tmp_path / "checkout"))
+    with closing(sqlite3.connect(installation.home / "palace.sqlite3")) as database:
+        assert database.execute("SELECT slug FROM governance_project").fetchall() == []
 
 
 def test_the_first_run_is_private_and_its_link_signs_the_owner_in_once(installation):

@@ -53,8 +53,12 @@ class PalaceCommand(BaseCommand):
         finally:
             read_log.flush()
 
-    def actor(self, project: str | None = None) -> Actor:
-        """For work on the local data: the owner, or an agent inside an agent's shell."""
+    def actor(self) -> Actor:
+        """For work on the whole local palace: the owner, or an agent inside an agent's shell."""
+        return access.placeless_actor("cli", agent=bool(access.agent_marker()))
+
+    def actor_in(self, project: str | None) -> Actor:
+        """The same, in this project or else the working directory's."""
         return access.local_actor("cli", agent=bool(access.agent_marker()), project=project or "")
 
     def access(self, project: str | None = None) -> "access.Access":

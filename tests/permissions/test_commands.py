@@ -23,6 +23,7 @@ NEED_A_PERSON = [
     "import {folder}/facts.jsonl --project shop --approve",
     "vault bind {folder}",
     "vault auto-apply on --project shop",
+    "connect claude --remove",
     "login",
     "token create mine --role human",
     "token list",

@@ -17,7 +17,9 @@ def test_the_digest_reaches_a_webhook_as_text(team):
         printed = team.installation.run("digest", "--project", "chat", "--limit", 2, "--webhook", slack.url)
         quiet = team.installation.run("digest", "--project", "quiet", env={"PALACE_WEBHOOK": slack.url})
 
-    assert re.match(r"3 proposals wait for review, the oldest for \d+ minutes?: http", printed.stdout)
+    assert re.match(
+        r"3 proposals wait for review, the oldest for (under a|\d+) minutes?: http", printed.stdout
+    )
     assert HOSTILE in printed.stdout
     assert quiet.stdout == "Nothing waits for review.\n"
     [(_, body)] = slack.requests

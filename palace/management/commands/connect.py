@@ -1,7 +1,7 @@
 from django.core.management.base import CommandParser
 
 from governance.results import Result
-from palace import terminal
+from palace import access, terminal
 from palace.clients import connecting, launch
 from palace.clients.entries import CLIENTS
 from palace.management.base import Options, PalaceCommand
@@ -22,6 +22,9 @@ class Command(PalaceCommand):
     def run(self, options: Options) -> None:
         name, dry_run = options["client"], options["dry_run"]
         if options["remove"]:
+            if not dry_run:
+                # An agent could otherwise drop the deny rules and hooks that bind it.
+                access.refuse_agents_shell()
             result = connecting.disconnect(name, dry_run=dry_run)
         else:
             project = self.access(options["project"]).project

@@ -8,7 +8,7 @@ class Command(PalaceCommand):
 
     def run(self, options: Options) -> None:
         # Sets up the data folder, and refuses if commands are meant to use a server.
-        self.actor(demo.PROJECT)
+        self.actor()
         self.report(demo.fill(), options)
 
     def show(self, result: Result) -> None:

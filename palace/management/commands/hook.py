@@ -26,7 +26,7 @@ class Command(PalaceCommand):
     prints_data = False
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("event", choices=context.EVENTS)
+        parser.add_argument("event", type=_event, choices=context.EVENTS)
         parser.add_argument("--project", default="", help="A slug (default: the repository's)")
         parser.add_argument("--team", action="store_true", help="Never use local data, even without a token")
 
@@ -41,6 +41,11 @@ class Command(PalaceCommand):
             worker.join(LOGGING_SECONDS)
         except Empty:
             print(_apology(options["event"], f"There was no answer within {seconds:g} s."))
+
+
+def _event(typed: str) -> str:
+    """Claude Code's own name for an event, such as SessionStart, does too."""
+    return next((name for name, theirs in context.EVENTS.items() if theirs == typed), typed)
 
 
 def _answer(options: Options, replies: SimpleQueue[str]) -> None:

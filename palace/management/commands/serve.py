@@ -1,3 +1,4 @@
+import errno
 import os
 import socket
 
@@ -38,6 +39,11 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise Unavailable(
+                f"Port {port} is in use. If Palace is already running, `palace login` prints a link to it. "
+                "If not, choose another --port."
+            ) from None
         raise Unavailable(f"Cannot listen there: {error}. Choose another --host or --port.") from None
 
 

@@ -23,7 +23,7 @@ class Command(PalaceCommand):
         parser.add_argument("--project", help="For auto-apply; by default, this repository's")
 
     def run(self, options: Options) -> None:
-        actor, value = self.actor(options["project"]), options["value"]
+        actor, value = self.actor_in(options["project"]), options["value"]
         if options["verb"] == "auto-apply":
             if value not in ("on", "off"):
                 raise Invalid("auto-apply", "takes on or off.")
