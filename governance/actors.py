@@ -25,6 +25,7 @@ class Actor:
     project: str = ""  # for calls that name none
     repository: Path | None = None  # the checkout that this process can see
     agent_marker: str = ""  # the environment variable that made a command act as an agent
+    read_only: bool = False  # a viewer who acts as an agent
 
     @property
     def is_agent(self) -> bool:
@@ -67,5 +68,7 @@ class Actor:
         self.require_change("")
 
     def require_proposer(self) -> None:
+        if self.read_only:
+            raise Forbidden("This is a viewer's token, which only reads. Ask an admin for an agent token.")
         if not self.is_agent:
             self.require(Role.REVIEWER)

@@ -86,7 +86,7 @@ def authenticate(headers: Mapping[str, str], interface: str, *, project: str = "
     }
     if TokenRole.AGENT in modes:
         marker = re.sub(r"\W", "", headers.get(MARKER_HEADER, ""), flags=re.ASCII)[:60]
-        actor = replace(_as_agent(actor, token), agent_marker=marker)
+        actor = replace(_as_agent(actor, token), agent_marker=marker, read_only=actor.role == Role.VIEWER)
     if named := (project or unquote(headers.get(PROJECT_HEADER, ""))).strip():
         actor = replace(actor, project=scopes.project_for(actor, named))
         if headers.get(ALL_PROJECTS_HEADER) != "true":

@@ -98,3 +98,13 @@ def test_repeated_failed_sign_ins_lock_that_name_out_from_that_address(palace, c
     assert [sign_in("wrong") for _ in range(5)] == [200, 200, 200, 200, 429]
     assert sign_in("correct horse") == 429
     assert sign_in("correct horse", "192.0.2.2") == 302
+
+
+def test_asking_for_agent_mode_does_not_let_a_viewers_token_propose(api):
+    make_user("vera", "Viewer")
+    token = api(role="human", user="vera")
+    token.client.defaults["HTTP_X_PALACE_MODE"] = "agent"
+
+    assert token.get("whoami/").json()["role"] == "agent"
+    assert error_of(token.post("proposals/", type="decision", content="Mine")) == (403, "forbidden")
+    assert api(user="vera").post("proposals/", type="decision", content="Mine").status_code == 201
