@@ -63,7 +63,7 @@ def first_yaml_fence(text: str) -> tuple[str, int] | None:
 
 @cache
 def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+    from governance import commonmark
 
     # Only blocks matter here, and inline parsing is most of the cost.
-    return MarkdownIt("commonmark").disable(["inline", "text_join"])
+    return commonmark.parser().disable(["inline", "text_join"])

@@ -12,9 +12,9 @@ from typing import Any
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from governance import commonmark
 from governance.display.code import highlighted
 from governance.display.text import plain, style_marks
 from governance.invisible import reveal
@@ -88,7 +88,7 @@ def _escaped(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
     return escape(tokens[at].markup)
 
 
-_parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+_parser = commonmark.parser(html=False).enable("table")
 _parser.disable(["link", "image", "autolink", "reference", "entity", "text_join"])
 _parser.add_render_rule("fence", _fence)
 _parser.add_render_rule("list_item_open", _list_item)

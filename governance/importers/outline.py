@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from markdown_it import MarkdownIt
+from governance import commonmark
 
 # Only blocks are parsed, so that a heading or a cell keeps the text that its author typed.
-_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
+_PARSER = commonmark.parser().enable("table").disable(["inline", "reference"])
 # Older renderers took `##Status`, and a Mac keyboard easily slips in a no-break space.
 _LOOSE_HEADING = re.compile(r"^(#{1,6})(?:\xa0|(?=[^\W\d]))", re.MULTILINE)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)

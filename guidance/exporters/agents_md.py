@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from markdown_it import MarkdownIt
-
+from governance import commonmark
 from governance.results import Result
 from guidance import markdown, sections
 from guidance.importers import block
@@ -78,7 +77,7 @@ def _whole_lines(text: str) -> str:
 
 def _blocks(text: str) -> Iterator[tuple[str, bool]]:
     lines = markdown.lines(text)
-    for token in MarkdownIt("commonmark", {"inline_definitions": True}).disable("inline").parse(text):
+    for token in commonmark.parser(inline_definitions=True).disable("inline").parse(text):
         if token.level == 0 and token.map:
             yield markdown.trimmed("".join(lines[slice(*token.map)])), token.type == "heading_open"
 

@@ -158,3 +158,14 @@ def test_an_edit_never_takes_away_an_anchor_that_is_in_use():
     note = "---\ntags: &shared [db]\npaths: *shared\n---\nBody\n"
     with pytest.raises(Invalid, match="front matter"):
         apply(note, Edit("append", "More", fields={"tags": ["sql"]}))
+
+
+@pytest.mark.parametrize(
+    "deep",
+    ["\n".join("  " * n + "- a" for n in range(40)), "- " * 5_000 + "a", "> - " * 5_000 + "a"],
+    ids=range(3),
+)
+def test_deep_nesting_hides_no_later_section(deep):
+    note = apply(NOTE, Edit("replace_section", deep, "Style"))
+    assert note == NOTE.replace("Use ruff.", deep)
+    assert apply(note, Edit("replace_section", "Use ruff.", "Style")) == NOTE

@@ -146,3 +146,8 @@ def test_any_text_gives_a_title(pieces):
 @pytest.mark.parametrize("piece", ["> ", "- ", "[", "<!--", "~~a", "|", "superseded ", "<td>", "* "])
 def test_deep_nesting_and_repetition_are_survived(piece):
     assert read("# Use a queue\n\nStatus: rejected\n\n" + piece * 20_000).standing == "rejected"
+
+
+def test_a_status_below_a_deep_list_is_read():
+    deep = "".join("  " * n + "- a\n" for n in range(40))
+    assert read(f"# Use a queue\n\n{deep}\n## Status\n\nRejected{BODY}").standing == "rejected"
