@@ -1,6 +1,5 @@
 """This process's search index of records, caught up with the database before each read."""
 
-import threading
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
@@ -24,32 +23,30 @@ class Catalog:
 
     def __init__(self, authority: str) -> None:
         self.authority = authority
-        # Held from catching up to ranking, so that no read sees half of a change.
-        self.lock = threading.Lock()
+        self.index = Index(self._fetch_texts)
         self._start_again(0)
 
-    def catch_up(self, view: View) -> int:
-        """Returns the last change that the index now holds."""
+    def catch_up(self, view: View) -> None:
+        """For `index.reading`, which holds the lock."""
         latest = _latest_change()
         # The count goes back only when the database is replaced by an older copy.
-        if latest < self._change or not self._projects:
+        if latest < self.change or not self._projects:
             self._start_again(latest)
         if new := {"", *view.projects} - self._projects:
             self._put(Record.objects.filter(project__in=new, authority=self.authority).values_list(*_COLUMNS))
             self._projects |= new
             latest = _latest_change()
-        if latest > self._change:
+        if latest > self.change:
             self._apply_changes()
-        return self._change
 
     def _start_again(self, change: int) -> None:
-        self.index = Index(self._fetch_texts)
+        self.index.clear()
         self._projects: set[str] = set()
-        self._change = change
+        self.change = change  # the last that the index holds
 
     def _apply_changes(self) -> None:
-        changed = Record.objects.filter(change__gt=self._change).values_list("change", "authority", *_COLUMNS)
-        kept, gone, latest = [], [], self._change
+        changed = Record.objects.filter(change__gt=self.change).values_list("change", "authority", *_COLUMNS)
+        kept, gone, latest = [], [], self.change
         for change, authority, id, digest, project, room, type in changed:
             latest = max(latest, change)
             if authority == self.authority and project in self._projects:
@@ -58,7 +55,7 @@ class Catalog:
                 gone.append(id)
         self.index.drop(gone)
         self._put(kept)
-        self._change = latest
+        self.change = latest
 
     def _put(self, rows: Iterable[Sequence[str]]) -> None:
         self.index.put((id, digest, _shelf(project, room, type)) for id, digest, project, room, type in rows)

@@ -73,9 +73,8 @@ def _find(actor: Actor, view: View, authority: str, rank: Callable[[Index], Rank
 
     catalog = catalog_of(authority)
     while True:
-        with catalog.lock:
-            change = catalog.catch_up(view)
-            ranking = rank(catalog.index)
+        with catalog.index.reading(view, lambda: catalog.catch_up(view)):
+            change, ranking = catalog.change, rank(catalog.index)
         records = records_by_id([hit.key for hit in ranking.hits])
         matches = [(records[hit.key], hit) for hit in ranking.hits]
         # A record that changed after it was ranked no longer fits its score, so rank again.

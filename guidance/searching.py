@@ -1,6 +1,5 @@
 """Search within guidance, on the same engine as knowledge. Importing this loads numpy."""
 
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -31,10 +30,14 @@ class _Catalog:
     def __init__(self) -> None:
         self.index = Index(self._texts)
         self.entries: dict[str, Entry] = {}
-        self.lock = threading.Lock()
         self._shelves: dict[str, Shelf] = {}
 
-    def catch_up(self, project: str, shelf: Shelf) -> None:
+    def catch_up(self, library: Library) -> None:
+        """For `index.reading`, which holds the lock."""
+        for project in library.projects:
+            self._catch_up(project, library.shelf(project))
+
+    def _catch_up(self, project: str, shelf: Shelf) -> None:
         old = self._shelves.get(project) or Shelf()
         if shelf is old:
             return
@@ -43,13 +46,13 @@ class _Catalog:
         for path in gone:
             self.entries.pop(path, None)
         new = [entry for where, entry in shelf.entries.items() if old.entries.get(where) is not entry]
-        new = [entry for entry in new if entry.where.type != "registry" and entry.content.body]
+        new = [entry for entry in new if entry.is_searched]
         self.entries.update((entry.where.path, entry) for entry in new)
         self.index.put((it.where.path, it.searchable.digest, (project, it.where.type)) for it in new)
         self._shelves[project] = shelf
 
     def _texts(self, keys: Sequence[str]) -> Mapping[str, Text]:
-        return {key: self.entries[key].searchable for key in keys}
+        return {key: entry.searchable for key in keys if (entry := self.entries.get(key))}
 
 
 _catalog = _Catalog()
@@ -59,9 +62,7 @@ def search(library: Library, layers: Sequence[Layer], query: str) -> tuple[list[
     """The best notes, each with its project or global twin, and what else to tell the agent."""
     library.catch_up(layers)
     view = _View(tuple(library.projects), tuple(layers))
-    with _catalog.lock:
-        for project in library.projects:
-            _catalog.catch_up(project, library.shelf(project))
+    with _catalog.index.reading(view, lambda: _catalog.catch_up(library)):
         ranking = _catalog.index.search(query, sees=view, limit=_MOST_HITS)
         hits = {_catalog.entries[hit.key]: hit for hit in ranking.hits}
     best = [

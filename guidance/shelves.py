@@ -13,13 +13,6 @@ from guidance.problems import Problem
 from guidance.registry import BrokenRegistry, Registry
 
 
-def searchable(where: NotePath, content: reader.Content) -> Text:
-    """What search reads. The kind leads, since it is often the best name that a note has."""
-    kind = " ".join(registry.words(where.kind))
-    title = content.title if kind in " ".join(registry.words(content.title)) else f"{kind}: {content.title}"
-    return Text(title, "\n\n".join(filter(None, [content.description, content.body, *content.tags])))
-
-
 @dataclass(eq=False)
 class Entry:
     """One version of a note, parsed when first needed."""
@@ -37,9 +30,17 @@ class Entry:
     def content(self) -> reader.Content:
         return reader.read(self.where, self.text)
 
+    @property
+    def is_searched(self) -> bool:
+        return self.where.type != "registry" and bool(self.content.body)
+
     @cached_property
     def searchable(self) -> Text:
-        return searchable(self.where, self.content)
+        """What search reads. The kind leads, since it is often the best name that a note has."""
+        content, kind = self.content, " ".join(registry.words(self.where.kind))
+        is_named = kind in " ".join(registry.words(content.title))
+        title = content.title if is_named else f"{kind}: {content.title}"
+        return Text(title, "\n\n".join(filter(None, [content.description, content.body, *content.tags])))
 
     @cached_property
     def rooms(self) -> tuple[list[str], list[Problem]]:

@@ -11,6 +11,7 @@ from mcp.server.stdio import stdio_server
 
 from governance import read_log
 from governance.search import engine
+from palace import embedding_ahead
 from palace.access import Access, Local
 from palace.mcp_server import build_server
 
@@ -18,6 +19,7 @@ from palace.mcp_server import build_server
 def serve(palace: Access) -> None:
     if isinstance(palace, Local):
         engine.warm_up()
+        embedding_ahead.start(palace.project)
     # What is loaded by now stays for good, so later collections need not look at it.
     gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=_log_reads_and_exit).start())

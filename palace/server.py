@@ -20,7 +20,7 @@ from starlette.types import Receive, Scope, Send
 
 from governance import read_log
 from governance.search import engine
-from palace import addresses, vault_watch
+from palace import addresses, embedding_ahead, vault_watch
 from palace.gate import Gate
 from palace.mcp_http import McpEndpoint
 
@@ -53,6 +53,7 @@ class Server:
     @asynccontextmanager
     async def _running(self, _: object) -> AsyncIterator[None]:
         engine.warm_up()
+        embedding_ahead.start()
         import_module(settings.ROOT_URLCONF)
         # What is loaded by now stays for good, so later collections need not look at it.
         gc.freeze()

@@ -1,7 +1,9 @@
 """Reads and fills the database's cache of features. Embedding happens outside every transaction."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import DatabaseError, connection, models, transaction
@@ -14,7 +16,11 @@ from governance.search.text import Text
 logger = logging.getLogger(__name__)
 
 KEYS_PER_READ = 500
-ROWS_PER_WRITE = 200
+# Embedded and written together: under a second's work, unless one text alone is longer.
+CHARS_PER_BATCH = 40_000
+
+_being_embedded: set[str] = set()
+_turns = threading.Condition()
 
 
 def read_features(digests: Sequence[str], engine: Engine) -> dict[str, Features]:
@@ -24,21 +30,53 @@ def read_features(digests: Sequence[str], engine: Engine) -> dict[str, Features]
     return {row[0].removesuffix(suffix): Features._make(row[1:]) for row in rows}
 
 
-def fill(texts: Sequence[Text], engine: Engine, advance: Callable[[int], None]) -> dict[str, Features]:
-    """Derive and cache these texts' features. Returns them by digest, even if they cannot be written."""
-    distinct = {text.digest: text for text in texts}
-    advance(len(texts) - len(distinct))
-    found = {}
-    rows: list[TextFeatures] = []
+def fill(texts: Iterable[Text], engine: Engine) -> Iterator[list[Features]]:
+    """These texts' features, in order and a batch at a time, even if the cache cannot be written."""
+    for batch in _batches(texts):
+        digests = [text.digest for text in batch]
+        with _alone_with(digests):
+            found = read_features(digests, engine)
+            missing = {key: text for key, text in zip(digests, batch, strict=True) if key not in found}
+            found |= _derive_and_write(missing, engine) if missing else {}
+        yield [found[digest] for digest in digests]
+
+
+def _batches(texts: Iterable[Text]) -> Iterator[list[Text]]:
+    """A long text stands alone, so that nobody waits for it who wants only its neighbours."""
+    batch: list[Text] = []
+    chars = 0
+    for text in texts:
+        chars += len(text.body)
+        if batch and chars > CHARS_PER_BATCH:
+            yield batch
+            batch, chars = [], len(text.body)
+        batch.append(text)
+    if batch:
+        yield batch
+
+
+@contextmanager
+def _alone_with(digests: Sequence[str]) -> Iterator[None]:
+    """Of the threads that want one text, the first embeds it and the others then find it cached."""
+    with _turns:
+        _turns.wait_for(lambda: _being_embedded.isdisjoint(digests))
+        _being_embedded.update(digests)
+    try:
+        yield
+    finally:
+        with _turns:
+            _being_embedded.difference_update(digests)
+            _turns.notify_all()
+
+
+def _derive_and_write(texts: Mapping[str, Text], engine: Engine) -> dict[str, Features]:
+    found, rows = {}, []
     tokens: dict[str, bytes] = {}
-    for digest, (features, passages) in zip(distinct, derive(list(distinct.values()), engine), strict=True):
+    for digest, (features, passages) in zip(texts, derive(list(texts.values()), engine), strict=True):
         found[digest] = features
         rows.append(TextFeatures(key=f"{digest}:{engine.version}", **features._asdict()))
         tokens |= {token_key(digest, number, engine): each for number, each in enumerate(passages)}
-        if max(len(rows), len(tokens)) >= ROWS_PER_WRITE or len(found) == len(distinct):
-            write(rows, tokens)
-            rows, tokens = [], {}
-        advance(1)
+    write(rows, tokens)
     return found
 
 

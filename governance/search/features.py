@@ -3,10 +3,9 @@
 import math
 import os
 import zlib
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,6 +24,10 @@ PASSAGE_SHIFT = 8
 MOST_REPEATS = 255
 
 MOST_THREADS = 4
+# A process cannot end before its workers have done what is queued.
+MOST_QUEUED = 32
+
+Embedded = tuple[NDArray[np.int8], bytes]
 
 
 class Features(NamedTuple):
@@ -47,18 +50,24 @@ def derive(texts: Sequence[Text], engine: Engine) -> Iterator[tuple[Features, li
     """Each text's features, with the token vectors of each of its passages."""
     spans = [split(text.body) for text in texts]
     passages = [(text, span) for text, own in zip(texts, spans, strict=True) for span in own]
-    # The model runs outside Python's lock, and each passage is embedded alone, so threads change no result.
-    workers = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
-    try:
-        embedded = workers.map(partial(embed, engine.encoder), passages) if engine.encoder else iter(())
-        for text, own in zip(texts, spans, strict=True):
-            pairs = list(islice(embedded, len(own)))
-            yield _pack(text, own, [vector for vector, _ in pairs], engine), [tokens for _, tokens in pairs]
-    finally:
-        workers.shutdown(cancel_futures=True)
+    embedded = _embed_all(engine.encoder, passages) if engine.encoder else iter(())
+    for text, own in zip(texts, spans, strict=True):
+        pairs = list(islice(embedded, len(own)))
+        yield _pack(text, own, [vector for vector, _ in pairs], engine), [tokens for _, tokens in pairs]
 
 
-def embed(encoder: Encoder, passage: tuple[Text, Span]) -> tuple[NDArray[np.int8], bytes]:
+def _embed_all(encoder: Encoder, passages: Sequence[tuple[Text, Span]]) -> Iterator[Embedded]:
+    """The model runs outside Python's lock, and embeds each passage alone, so threads change no result."""
+    queued: deque[Future[Embedded]] = deque()
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as workers:
+        for passage in passages:
+            queued.append(workers.submit(embed, encoder, passage))
+            if len(queued) >= MOST_QUEUED:
+                yield queued.popleft().result()
+        yield from (future.result() for future in queued)
+
+
+def embed(encoder: Encoder, passage: tuple[Text, Span]) -> Embedded:
     """A passage's vector and its tokens' vectors, as they are stored."""
     text, span = passage
     embedding = encoder.embed(text.passage(span))

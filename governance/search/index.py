@@ -1,7 +1,10 @@
 """An in-memory index of texts. What it answers depends on what it holds, never on how it came to."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -14,35 +17,56 @@ from governance.search.text import Text
 __all__ = ["Hit", "Index", "Ranking", "prepare"]
 
 LOAD_BATCH = 2000
+# Under a stream of writes there is always more to embed, so at last a read keeps the lock for it.
+UNLOCKED_ROUNDS = 3
 
 
 def _ignore_progress(done: int) -> None:
     pass
 
 
-def prepare(texts: Sequence[Text], advance: Callable[[int], None] = _ignore_progress) -> None:
+def prepare(texts: Iterable[Text], advance: Callable[[int], None] = _ignore_progress) -> None:
     """Embed and cache texts ahead of the first read. `advance` is told each time that some are done."""
-    current = engine.current()
-    for start in range(0, len(texts), LOAD_BATCH):
-        batch = texts[start : start + LOAD_BATCH]
-        cached = cache.read_features([text.digest for text in batch], current)
-        missing = [text for text in batch if text.digest not in cached]
-        advance(len(batch) - len(missing))
-        cache.fill(missing, current, advance)
+    for batch in cache.fill(texts, engine.current()):
+        advance(len(batch))
 
 
 class Index:
     """Thread-safe. Each text stands on a shelf, and a read says which shelves it sees.
 
-    `fetch_texts` is asked, by key, only for what the cache lacks. It may omit a key or give newer text.
+    A text that the cache lacks waits until a read sees it. `fetch_texts` is then asked for it by key, without
+    the lock, and may omit it or give newer text.
     Call nothing here inside a transaction: embedding would hold the database's write lock.
     """
 
     def __init__(self, fetch_texts: Callable[[Sequence[str]], Mapping[str, Text]]) -> None:
         self._fetch_texts = fetch_texts
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._engine = engine.Engine()
-        self._table = Table(self._engine.width)
+        self.clear()
+
+    def clear(self) -> None:
+        with self._lock:
+            self._table = Table(self._engine.width)
+            self._waiting: dict[str, Entry] = {}
+
+    @contextmanager
+    def reading(self, sees: Sees, catch_up: Callable[[], object] = lambda: None) -> Iterator[None]:
+        """Holds the index still from `catch_up` on, so that no read sees half of a change.
+
+        While what this read sees is being embedded, other reads go ahead.
+        """
+        for rounds_left in range(UNLOCKED_ROUNDS, -1, -1):
+            with self._lock:
+                catch_up()
+                self._refresh()
+                seen = lru_cache(maxsize=None)(sees) if self._waiting else sees
+                waiting = [entry for entry in self._waiting.values() if seen(entry[2])]
+                if not waiting or not rounds_left:
+                    self._embed(waiting)
+                    yield
+                    return
+            self._embed(waiting)
 
     def put(self, entries: Iterable[Entry]) -> None:
         """Add or replace texts, each given as (key, digest, shelf)."""
@@ -55,14 +79,14 @@ class Index:
         with self._lock:
             for key in keys:
                 self._table.remove(key)
+                self._waiting.pop(key, None)
 
     def search(self, query: str, *, sees: Sees, limit: int, offset: int = 0) -> Ranking:
         encoder = engine.current().encoder
         embedding = encoder.embed(query) if encoder and encoder.can_read(query) else None
         if embedding and not embedding.words:
             embedding = None
-        with self._lock:
-            self._refresh()
+        with self.reading(sees):
             view = self._table.view(sees)
             if not view.texts:
                 return Ranking([], total=0, weak=False)
@@ -70,12 +94,11 @@ class Index:
 
     def similar(self, text: Text, *, sees: Sees, limit: int) -> list[Hit]:
         """Texts that say nearly the same as this one, or its opposite."""
-        with self._lock:
-            self._refresh()
+        with self.reading(sees):
             if not self._table.view(sees).texts:
                 return []
         probe = likeness.probe(text, self._engine.encoder)
-        with self._lock:
+        with self.reading(sees):
             return likeness.look_alikes(probe, self._table, self._table.view(sees), limit)
 
     def _refresh(self) -> None:
@@ -90,15 +113,26 @@ class Index:
         for start in range(0, len(entries), LOAD_BATCH):
             batch = entries[start : start + LOAD_BATCH]
             features = cache.read_features([digest for _, digest, _ in batch], current)
-            ready = [entry for entry in batch if entry[1] in features]
-            if missing := {key: shelf for key, digest, shelf in batch if digest not in features}:
-                texts = self._fetch_texts(list(missing))
-                features |= cache.fill(list(texts.values()), current, _ignore_progress)
-                ready += [(key, texts[key].digest, shelf) for key, shelf in missing.items() if key in texts]
             for key, _, _ in batch:
                 table.remove(key)
-            if ready:
+                self._waiting.pop(key, None)
+            self._waiting |= {entry[0]: entry for entry in batch if entry[1] not in features}
+            if ready := [entry for entry in batch if entry[1] in features]:
                 table.append(ready, [features[digest] for _, digest, _ in ready])
+
+    def _embed(self, waiting: list[Entry]) -> None:
+        current = self._engine
+        for start in range(0, len(waiting), LOAD_BATCH):
+            batch = waiting[start : start + LOAD_BATCH]
+            texts = self._fetch_texts([key for key, _, _ in batch])
+            features = dict(zip(texts, chain.from_iterable(cache.fill(texts.values(), current)), strict=True))
+            with self._lock:
+                # Meanwhile, another thread may have added, replaced or dropped some.
+                batch = [it for it in batch if self._waiting.get(it[0]) is it and current is self._engine]
+                for key, _, _ in batch:
+                    del self._waiting[key]
+                if ready := [(key, texts[key].digest, shelf) for key, _, shelf in batch if key in texts]:
+                    self._table.append(ready, [features[key] for key, _, _ in ready])
 
     def _read_tokens(self, passages: list[int]) -> list[bytes]:
         table = self._table

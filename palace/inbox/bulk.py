@@ -7,7 +7,6 @@ from django.shortcuts import redirect
 from governance import bulk_review
 from governance.actors import Actor, Role
 from governance.admin_pages import page, render_page
-from palace.inbox import warming
 from palace.inbox.filters import Filters
 from palace.inbox.item import QUICK_REASONS, Item
 
@@ -33,7 +32,6 @@ def bulk(request: HttpRequest, actor: Actor) -> HttpResponse:
         )
     if approving:
         outcomes = bulk_review.approve_all(actor, ids=ids)
-        warming.embed_soon(outcomes)
     else:
         outcomes = bulk_review.reject_all(actor, ids=ids, reason=request.POST.get("reason", ""))
     receipts = [each.receipt for each in outcomes if each.receipt]

@@ -15,7 +15,6 @@ from governance.bulk_review import Outcome
 from governance.errors import Invalid, PalaceError
 from governance.invisible import reveal
 from governance.models import Operation, Status
-from palace.inbox import warming
 from palace.inbox.desk import show_desk
 from palace.inbox.editing import EditForm
 from palace.inbox.filters import Filters, stretch, waiting_for
@@ -90,7 +89,6 @@ def _wants_json(request: HttpRequest) -> bool:
 
 
 def _answer(request: HttpRequest, actor: Actor, outcomes: list[Outcome]) -> HttpResponse:
-    warming.embed_soon(outcomes)
     filters = Filters.of(request)
     queue = filters.narrow(waiting_for(actor))
     summary = _summary([each for each in outcomes if not each.refusal])

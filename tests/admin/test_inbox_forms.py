@@ -10,9 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from governance import limits, look_alikes, records
 from governance.models import Proposal, Record
 from governance.search import engine
-from governance.search.models import TextFeatures
 from palace.inbox.filters import ROWS
-from tests.admin.conftest import finish_background_work
 from tests.support import agent_actor, call, contents, make_user, propose, publish
 
 UNTOUCHED = {"type": "decision", "project": "", "room": "", "title": "", "evidence": "", "tags": ""}
@@ -239,13 +237,6 @@ def test_query_counts_do_not_grow_with_the_queue(desk, owner, agent):
     few = list(counts())
     add(range(4, 2 * ROWS))
     assert list(counts()) == few
-
-
-def test_an_approved_edit_is_embedded_before_any_agent_asks(transactional_db, desk, agent):
-    id = propose(agent, "Tests are slow")
-    desk.post(f"/admin/inbox/{id}/edit/", UNTOUCHED | {"content": "Tests are quick"})
-    finish_background_work()
-    assert TextFeatures.objects.filter(key__startswith=Record.objects.get().text_digest).exists()
 
 
 def test_the_queue_opens_while_the_model_is_still_loading(transactional_db, desk, agent):

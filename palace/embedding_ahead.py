@@ -1,0 +1,86 @@
+"""While a server runs, embeds what becomes approved, by any interface or process, before a search needs it.
+
+No answer depends on this: a search embeds, or waits for, whatever it still lacks.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.db import close_old_connections
+from django.db.models import Max, Q
+
+from governance.models import Authority, Record
+from governance.search import engine
+from guidance import binding, shelves
+from guidance.models import Note
+
+# The first look is the costliest, and must not compete with the first answer.
+FIRST_AFTER_SECONDS = 3
+EVERY_SECONDS = 1
+
+logger = logging.getLogger(__name__)
+
+
+def start(project: str | None = None) -> None:
+    """For that project and palace scope, or else for everything. It never keeps the process from ending."""
+    scope = Q() if project is None else Q(project__in=["", project])
+    threading.Thread(target=_Follower(scope).run, name="embed-ahead", daemon=True).start()
+
+
+class _Follower:
+    def __init__(self, scope: Q) -> None:
+        self._scope = scope
+        self._change = 0
+        self._stamp = ""
+        self._notes: set[shelves.Entry] = set()
+
+    def run(self) -> None:
+        time.sleep(FIRST_AFTER_SECONDS)
+        engine.current()
+        failing = False
+        while True:
+            try:
+                self._look()
+                failing = False
+            except Exception as error:
+                if not failing and threading.main_thread().is_alive():
+                    logger.warning("New text could not be embedded ahead of its first search: %s", error)
+                failing = True
+                close_old_connections()
+            time.sleep(EVERY_SECONDS)
+
+    def _look(self) -> None:
+        change = Record.objects.aggregate(latest=Max("change", default=0))["latest"]
+        stamp = binding.current().stamp
+        if (change, stamp) == (self._change, self._stamp):
+            return
+        from filelock import FileLock, Timeout
+
+        # The servers of one host take turns, or each would embed the same text.
+        try:
+            with FileLock(settings.PALACE_HOME / "embedding.lock", timeout=0):
+                self._embed(change, stamp)
+        except Timeout:
+            return
+
+    def _embed(self, change: int, stamp: str) -> None:
+        from governance.search.index import prepare
+        from palace.indexing import uncached_texts
+
+        if stamp != self._stamp:
+            notes = set(self._current_notes(stamp))
+            prepare(note.searchable for note in notes - self._notes if note.is_searched)
+            self._stamp, self._notes = stamp, notes
+        records = Record.objects.filter(self._scope, authority=Authority.APPROVED)
+        # The count goes back only when the database is replaced by an older copy.
+        if 0 < self._change <= change:
+            records = records.filter(pk__in=Record.objects.filter(change__gt=self._change).values("pk"))
+        prepare(uncached_texts(records))
+        self._change = change
+
+    def _current_notes(self, stamp: str) -> Iterator[shelves.Entry]:
+        for project in Note.objects.filter(self._scope).values_list("project", flat=True).distinct():
+            yield from shelves.shelf_of(project, stamp).entries.values()
