@@ -41,7 +41,7 @@ def look_alikes(probe: Probe, table: Table, view: View, limit: int) -> list[Hit]
     else:
         length = min(len(probe.opening) / LONG_CHARS, 1)
         part, least = "meaning", LEAST_COSINE_SHORT + length * (LEAST_COSINE_LONG - LEAST_COSINE_SHORT)
-        passages = meaning.cosines(probe.vector, table).passages
+        passages = meaning.cosines(probe.vector, table, view).passages
     scores = np.maximum.reduceat(passages, table.first_passages.values).clip(max=1).round(DIGITS)
     hits = []
     for row in table.top(np.flatnonzero(view.visible & (scores >= least)), scores, limit):

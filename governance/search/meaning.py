@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from governance.search import vectors, words
 from governance.search.encoder import Embedding
-from governance.search.table import Table
+from governance.search.table import Table, View
 
 LUCK = 0.03
 TYPICAL_TOKENS = 30
 FEWEST_TOKENS = 10
+# Up to this share of a table, picking out the visible vectors costs less than comparing all.
+FEW = 0.25
 
 
 @dataclass(frozen=True)
@@ -22,14 +24,30 @@ class Cosines:
     whole: NDArray[np.float64]  # by row, of all its passages together
 
 
-def cosines(vector: NDArray[np.int8], table: Table) -> Cosines:
+def cosines(vector: NDArray[np.int8], table: Table, view: View) -> Cosines:
+    """Right for the rows that the view sees. The others may be left at zero."""
+    stored, firsts = table.passages.values["vector"], table.first_passages.values
+    if view.passages > FEW * len(stored):
+        return _cosines(vector, stored, firsts, table.norms.values)
+    rows = np.flatnonzero(view.visible)
+    counts = table.passage_counts.values[rows]
+    starts = np.cumsum(counts) - counts
+    passages = np.repeat(firsts[rows] - starts, counts) + np.arange(view.passages)
+    seen = _cosines(vector, stored[passages], starts, table.norms.values[rows])
+    every = Cosines(np.zeros(len(stored)), np.zeros(len(firsts)), np.zeros(len(firsts)))
+    every.passages[passages], every.best[rows], every.whole[rows] = seen.passages, seen.best, seen.whole
+    return every
+
+
+def _cosines(
+    vector: NDArray[np.int8], stored: NDArray[np.int8], firsts: NDArray[np.int64], norms: NDArray[np.float64]
+) -> Cosines:
     unit = vectors.unit_length(len(vector))
-    dots = vectors.dots(table.passages.values["vector"], vector[np.newaxis])[:, 0]
-    firsts = table.first_passages.values
+    dots = vectors.dots(stored, vector[np.newaxis])[:, 0]
     return Cosines(
         passages=dots / (unit * unit),
         best=np.maximum.reduceat(dots, firsts) / (unit * unit),
-        whole=np.add.reduceat(dots, firsts, dtype=np.int64) / (unit * table.norms.values),
+        whole=np.add.reduceat(dots, firsts, dtype=np.int64) / (unit * norms),
     )
 
 

@@ -81,7 +81,7 @@ def rank(
 def _hybrid(
     words: keywords.Keywords, embedding: Embedding, table: Table, view: View, read_tokens: ReadTokens
 ) -> Scoring:
-    cosines = meaning.cosines(vectors.quantise(embedding.whole), table)
+    cosines = meaning.cosines(vectors.quantise(embedding.whole), table, view)
     passages = words.coverage + cosines.passages
     parts = {
         "keywords": KEYWORD_WEIGHT * words.scores,

@@ -22,7 +22,8 @@ Entry = tuple[str, str, Hashable]  # key, digest, shelf
 Sees = Callable[[Any], bool]
 
 REMOVED = 0
-VIEWS_KEPT = 16
+# Enough for each project of a team server. A view takes a byte for each row.
+VIEWS_KEPT = 256
 
 
 class Column:

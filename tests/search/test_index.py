@@ -51,6 +51,14 @@ def test_any_history_answers_as_a_fresh_index_of_what_is_visible(db, either_engi
     assert answers(aged, is_open) == answers(fresh)
 
 
+def test_a_small_part_of_an_index_answers_as_it_would_alone(db):
+    seen = TEAM | {"long": BODIES[10]}
+    crowded = Library()
+    for key, body in seen.items():
+        crowded.add({f"{key}-{number}": BODIES[10] for number in range(3)}, "hidden").add({key: body}, "open")
+    assert answers(crowded, is_open) == answers(Library().add(seen))
+
+
 def test_ties_at_the_cut_break_by_key(db):
     twins = [f"{number:03}" for number in range(200)]
     forwards = Library().add(dict.fromkeys(twins, TEAM["auth"]))
