@@ -76,7 +76,7 @@ def _load(name: str) -> Engine:
     advice = "Palace tries again when it next starts."
     try:
         weights, vocabulary = hub.locate(name)
-        advice = f"If {weights} or {vocabulary.name} is damaged, replace it, or delete its model's folder."
+        advice = hub.how_to_mend(name)
         from governance.search.encoder import Encoder
 
         return Engine(Encoder(weights, vocabulary))

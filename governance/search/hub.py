@@ -18,6 +18,15 @@ def locate(name: str) -> tuple[Path, Path]:
     return files
 
 
+def how_to_mend(name: str) -> str:
+    """For a model whose files are there, but do not load."""
+    if Path(name).expanduser().is_absolute():
+        return f"If its {VOCABULARY} or its .onnx file is damaged, replace that, and restart Palace."
+    return (
+        f"If it is damaged, delete the folder {_cache_folder(name)}. The next start downloads it."
+    )
+
+
 def _files_in(folder: Path) -> tuple[Path, Path] | None:
     for weights in WEIGHTS:
         if (folder / weights).is_file() and (folder / VOCABULARY).is_file():
@@ -25,11 +34,15 @@ def _files_in(folder: Path) -> tuple[Path, Path] | None:
     return None
 
 
-def _files_in_cache(name: str) -> tuple[Path, Path] | None:
+def _cache_folder(name: str) -> Path:
     """Reads the cache's documented layout, since importing the hub's client would slow every start."""
     home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
     cache = Path(os.environ.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
-    repository = cache / f"models--{name.replace('/', '--')}"
+    return cache / f"models--{name.replace('/', '--')}"
+
+
+def _files_in_cache(name: str) -> tuple[Path, Path] | None:
+    repository = _cache_folder(name)
     head = repository / "refs" / "main"
     return _files_in(repository / "snapshots" / head.read_text().strip()) if head.is_file() else None
 

@@ -48,6 +48,16 @@ def test_a_damaged_model_falls_back_to_keywords_and_says_so(model_folder, settin
     assert str(model_folder) in engine.current().problem
 
 
+def test_doctor_names_the_folder_of_a_damaged_download(installation, model_folder, tmp_path):
+    folder = tmp_path / "cache" / "models--team--model"
+    shutil.copytree(model_folder, folder / "snapshots" / "abc")
+    (folder / "snapshots" / "abc" / "model_quantized.onnx").write_bytes(b"cut")
+    (folder / "refs").mkdir()
+    (folder / "refs" / "main").write_text("abc")
+    env = {"HF_HUB_CACHE": str(folder.parent), "PALACE_MODEL": "team/model", "HF_HUB_OFFLINE": "1"}
+    assert f"delete the folder {folder}." in installation.run("doctor", "--json", env=env, check=False).stdout
+
+
 def test_a_first_start_with_no_network_searches_by_keywords(installation, silent_hub, tmp_path):
     installation.run(*STORE)
     _, offline = silent_hub
