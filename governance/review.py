@@ -1,13 +1,15 @@
 """Deciding proposals, and taking a decision back."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from django.db import connection
 from django.utils import timezone
 
 from governance import audit, limits, proposals, record_writes, screening
 from governance.actors import Actor, Role
-from governance.errors import Conflict
+from governance.errors import Conflict, PalaceError
 from governance.handlers import handler_for
 from governance.models import Authority, Proposal, Status
 from governance.results import Result
@@ -17,6 +19,7 @@ from governance.transactions import writing
 def approve(actor: Actor, *, id: str, reason: str = "", edit: Mapping[str, Any] | None = None) -> Result:
     """Apply a proposal. `edit` holds the reviewer's changes; what was proposed is kept as it was."""
     edit = dict(edit or {})
+    _rehearse(actor, id)
     with writing():
         proposal = _claim(actor, id, Status.APPROVED, reason)
         handler = handler_for(proposal)
@@ -50,6 +53,13 @@ def undo(actor: Actor, *, id: str) -> Result:
         proposal.status, proposal.reviewed_at, proposal.edit = Status.PROPOSED, None, {}
         proposal.reviewed_by = proposal.reason = proposal.target_id = ""
         return _save(actor, proposal, audit.Event.PROPOSAL_UNDONE, was=was)
+
+
+def _rehearse(actor: Actor, id: str) -> None:
+    """A preview parses what applying will, and that is remembered, so other writers need not wait for it."""
+    if not connection.in_atomic_block and (proposal := _reviewable(actor, id)).status == Status.PROPOSED:
+        with suppress(PalaceError):
+            handler_for(proposal).preview(proposal)
 
 
 def _reviewable(actor: Actor, id: str) -> Proposal:

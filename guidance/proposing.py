@@ -14,7 +14,7 @@ from governance.models import Operation, Proposal, Scope, Status
 from governance.results import Result
 from governance.scopes import Place, project_for
 from governance.transactions import writing
-from guidance import edits, handler, notes, paths
+from guidance import edits, handler, history, notes, paths
 from guidance.edits import Edit, Fields
 from guidance.models import Note, Revision, Source
 from guidance.paths import NotePath
@@ -86,6 +86,7 @@ def submit(
     if apply:
         actor.require_change(where.project)
     edit = _screened(edit)
+    _rehearse(where, edit)
     with writing():
         note = notes.for_editing(where)
         proposal = _proposal(note, edit, revision, source)
@@ -108,6 +109,13 @@ def submit(
         elif first is None and _may_auto_apply(actor, where, edit):
             _auto_apply(actor, id)
         return _result(note, Proposal.objects.get(pk=id), duplicate=duplicate)
+
+
+def _rehearse(where: NotePath, edit: Edit) -> None:
+    """Parsing a long note is slow but remembered, so do it before other writers have to wait."""
+    notes.sync_note(where)
+    with suppress(Invalid):
+        edits.apply(history.note_at(where).text, edit)
 
 
 def _project(actor: Actor, scope: str, project: str) -> str:
