@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
-from django.db import connection
-
 from governance.drafts import Draft
 from governance.models import Record
 from governance.scopes import Shelf, View
 from governance.search.index import Index
 from governance.search.text import Text
+from governance.transactions import latest_change
 
 _COLUMNS = ("id", "text_digest", "project", "room", "type")
 # The costliest columns to decode, which no result shows. Django fetches one if it is asked for.
@@ -28,14 +27,14 @@ class Catalog:
 
     def catch_up(self, view: View) -> None:
         """For `index.reading`, which holds the lock."""
-        latest = _latest_change()
+        latest = latest_change()
         # The count goes back only when the database is replaced by an older copy.
         if latest < self.change or not self._projects:
             self._start_again(latest)
         if new := {"", *view.projects} - self._projects:
             self._put(Record.objects.filter(project__in=new, authority=self.authority).values_list(*_COLUMNS))
             self._projects |= new
-            latest = _latest_change()
+            latest = latest_change()
         if latest > self.change:
             self._apply_changes()
 
@@ -71,7 +70,7 @@ def catalog_of(authority: str) -> Catalog:
 
 
 def records_by_id(ids: Sequence[str]) -> dict[str, Record]:
-    """Plain SQL, as below: every search runs these two, and the ORM would take longer to write them."""
+    """Plain SQL: every search runs this, and the ORM would take longer to write it."""
     if not ids:
         return {}
     marks = ",".join(["%s"] * len(ids))
@@ -79,9 +78,3 @@ def records_by_id(ids: Sequence[str]) -> dict[str, Record]:
         f"SELECT {_FETCHED} FROM {Record._meta.db_table} WHERE id IN ({marks})", list(ids)
     )
     return {record.id: record for record in found}
-
-
-def _latest_change() -> int:
-    with connection.cursor() as cursor:
-        cursor.execute(f'SELECT MAX("change") FROM {Record._meta.db_table}')
-        return int(cursor.fetchone()[0] or 0)

@@ -5,6 +5,8 @@ import itertools
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from django.db import connection
+
 from governance import audit, projects
 from governance.actors import Actor
 from governance.drafts import Draft
@@ -27,7 +29,13 @@ _EVENTS = {
 
 
 def live_twin(key: str) -> Record | None:
-    return next(iter(Record.objects.filter(authority=Authority.APPROVED, dedupe_key=key)), None)
+    """Plain SQL: each write asks twice, and the ORM would take longer to write the query than to run it."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT id FROM {Record._meta.db_table} WHERE authority = 'approved' AND dedupe_key = %s", [key]
+        )
+        found = cursor.fetchone()
+    return Record.objects.get(pk=found[0]) if found else None
 
 
 def create(actor: Actor, draft: Draft, *, proposer: str, source: str, pins: Mapping[str, Any]) -> Record:

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from django.db import connection, transaction
-from django.db.models import Max
 
 from governance.models import Record, State
 
@@ -32,5 +31,11 @@ def writing() -> Iterator[None]:
 
 def next_change() -> int:
     """The number for a record's next change. Records are never deleted, so it never repeats."""
-    latest: int = Record.objects.aggregate(latest=Max("change", default=0))["latest"]
-    return latest + 1
+    return latest_change() + 1
+
+
+def latest_change() -> int:
+    """Plain SQL: every search and every write asks, and the ORM would take longer to write the query."""
+    with connection.cursor() as cursor:
+        cursor.execute(f'SELECT MAX("change") FROM {Record._meta.db_table}')
+        return int(cursor.fetchone()[0] or 0)

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 
 from django.conf import settings
 from django.db import close_old_connections
-from django.db.models import Max, Q
+from django.db.models import Q
 
 from governance.models import Authority, Record
 from governance.search import engine
+from governance.transactions import latest_change
 from guidance import binding, shelves
 from guidance.models import Note
 
@@ -53,8 +54,7 @@ class _Follower:
             time.sleep(EVERY_SECONDS)
 
     def _look(self) -> None:
-        change = Record.objects.aggregate(latest=Max("change", default=0))["latest"]
-        stamp = binding.current().stamp
+        change, stamp = latest_change(), binding.current().stamp
         if (change, stamp) == (self._change, self._stamp):
             return
         from filelock import FileLock, Timeout

@@ -22,9 +22,7 @@ def how_to_mend(name: str) -> str:
     """For a model whose files are there, but do not load."""
     if Path(name).expanduser().is_absolute():
         return f"If its {VOCABULARY} or its .onnx file is damaged, replace that, and restart Palace."
-    return (
-        f"If it is damaged, delete the folder {_cache_folder(name)}. The next start downloads it."
-    )
+    return f"If it is damaged, delete the folder {_cache_folder(name)}. The next start downloads it."
 
 
 def _files_in(folder: Path) -> tuple[Path, Path] | None:
