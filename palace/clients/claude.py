@@ -2,10 +2,12 @@
 
 import re
 import shlex
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 
+from guidance import binding
 from palace.clients.config_file import ConfigFile
 from palace.clients.context import EVENTS
 from palace.clients.launch import Launch, portable
@@ -85,5 +87,12 @@ def _hook_command(name: str, launch: Launch) -> str:
 
 def _vault_rule() -> str:
     """In a rule, one leading slash means the project's folder and two mean the file system's root."""
-    folder = re.sub(r"[*?[\]]", r"\\\g<0>", portable(settings.PALACE_VAULT))
+    folder = re.sub(r"[*?[\]]", r"\\\g<0>", portable(_vault()))
     return f"Edit({'/' if folder.startswith('/') else ''}{folder}/**)"
+
+
+def _vault() -> Path:
+    """The folder that is served, which this shell's PALACE_VAULT need not name."""
+    has_local_data = not settings.PALACE_TOKEN and settings.SECRET_KEY_FILE.exists()
+    folder = binding.current().folder if has_local_data else None
+    return folder.root if folder else Path(settings.PALACE_VAULT)

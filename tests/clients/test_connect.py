@@ -134,3 +134,14 @@ def test_a_server_that_does_not_start_is_an_error(installation, shop, tmp_path):
     done = installation.run("connect", "cursor", check=False, env={"PATH": f"{tmp_path}/bin:/usr/bin:/bin"})
     assert done.returncode == 1
     assert "did not answer as configured: No module named palace" in done.stderr
+
+
+def test_claude_is_kept_out_of_the_vault_that_is_bound(installation, shop, tmp_path):
+    installation.run("vault", "bind", tmp_path / "moved")
+    file = shop / ".claude/settings.json"
+
+    installation.run("connect", "claude")
+    assert f"Edit(/{tmp_path}/moved/**)" in json.loads(file.read_text())["permissions"]["deny"]
+
+    installation.run("connect", "claude", "--remove")
+    assert not file.exists() or "Edit(" not in file.read_text()
