@@ -6,6 +6,7 @@ import zlib
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ MOST_REPEATS = 255
 MOST_THREADS = 4
 # A process cannot end before its workers have done what is queued.
 MOST_QUEUED = 32
+# As many as a text of 1 MB can have. They take about 20 MB.
+PARTS_REMEMBERED = 3500
 
 Embedded = tuple[NDArray[np.int8], bytes]
 
@@ -70,8 +73,17 @@ def _embed_all(encoder: Encoder, passages: Sequence[tuple[Text, Span]]) -> Itera
 def embed(encoder: Encoder, passage: tuple[Text, Span]) -> Embedded:
     """A passage's vector and its tokens' vectors, as they are stored."""
     text, span = passage
-    embedding = encoder.embed(text.passage(span))
+    is_part = span != (0, len(text.body))
+    return (_embed_part if is_part else _embed_words)(encoder, text.passage(span))
+
+
+def _embed_words(encoder: Encoder, passage: str) -> Embedded:
+    embedding = encoder.embed(passage)
     return vectors.quantise(embedding.whole), vectors.signs(embedding.tokens)
+
+
+# An edit of a long text leaves most of its passages as they were.
+_embed_part = lru_cache(maxsize=PARTS_REMEMBERED)(_embed_words)
 
 
 def _pack(text: Text, spans: list[Span], embedded: list[NDArray[np.int8]], engine: Engine) -> Features:

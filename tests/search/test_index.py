@@ -74,6 +74,15 @@ def test_answers_survive_the_clearing_of_removed_rows(library):
     assert answers(library) == before
 
 
+def test_an_edited_text_is_embedded_as_a_new_process_would(installation, library):
+    edited = BODIES[10].replace("Redis", "Memcached", 1)
+    library.add({"long": BODIES[10]}).search("sessions")
+    installation.run("store-direct", "--type", "learning", "--title", TEAM["auth"], "--content", edited)
+    [node] = installation.json("route", "cache sessions in Memcached")["nodes"]
+    [hit] = library.add({"long": edited}).search("cache sessions in Memcached").hits
+    assert hit.score == node["score"]
+
+
 def test_prepared_texts_are_not_fetched(library):
     done = []
     prepare([Text(body, body) for body in [*TEAM.values(), TEAM["auth"]]], done.append)
