@@ -20,6 +20,7 @@ from governance.display.text import plain, style_marks
 from governance.invisible import reveal
 
 MOST_RENDERED_CHARS = 60_000
+MOST_RENDERED_LINES = 3_000
 _MOST_CELLS = 30_000
 # A page's own headings come first.
 _HEADING_SHIFT = 2
@@ -30,7 +31,7 @@ _MARKUP = re.compile(r"[\s#*_`~>|:+=-]+")
 
 
 def render(text: str) -> SafeString:
-    if len(text) > MOST_RENDERED_CHARS or _possible_cells(text) > _MOST_CELLS:
+    if _is_too_large(text):
         return plain(text)
     source = reveal(text).replace("\r\n", "\n")
     front_matter = match[0] if (match := _FRONT_MATTER.match(source)) else ""
@@ -41,10 +42,13 @@ def render(text: str) -> SafeString:
     return format_html('<div class="prose">{}{}</div>', head, style_marks("".join(blocks)))
 
 
-def _possible_cells(text: str) -> int:
-    """A table's short rows are filled out, so a small text can ask for a vast number of cells."""
+def _is_too_large(text: str) -> bool:
+    if len(text) > MOST_RENDERED_CHARS:
+        return True
     lines = text.splitlines()
-    return len(lines) * max((line.count("|") for line in lines), default=0)
+    # A table's short rows are filled out, so a small text can ask for a vast number of cells.
+    cells = len(lines) * max((line.count("|") for line in lines), default=0)
+    return len(lines) > MOST_RENDERED_LINES or cells > _MOST_CELLS
 
 
 def _blocks(source: str) -> Iterator[tuple[list[Token], slice]]:

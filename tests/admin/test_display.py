@@ -133,3 +133,8 @@ def test_a_brief_diff_shows_a_word_that_turns_the_meaning():
     assert (
         diff.brief("Run the tests with pytest", "Tests use pytest") == "<del>Run the tests with</del> pytest"
     )
+
+
+def test_a_text_of_very_many_lines_stays_text():
+    assert "<em>" in markdown.render("*a*\n" * markdown.MOST_RENDERED_LINES)
+    assert "<em>" not in markdown.render("*a*\n" * (markdown.MOST_RENDERED_LINES + 1))

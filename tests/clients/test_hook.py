@@ -39,7 +39,7 @@ def test_the_agent_gets_approved_rules_and_the_person_gets_the_queue(installatio
     assert "migrations" not in json.dumps(reply)
 
     installation.run("propose", "--type", "learning", "--content", "Another")
-    assert hook(installation, "subagent-start") == {
+    assert hook(installation, "SubagentStart") == {
         "hookSpecificOutput": {"hookEventName": "SubagentStart", "additionalContext": given}
     }
 
