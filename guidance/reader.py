@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from governance import front_matter, limits
+from governance.yaml_text import YamlError
 from guidance import markdown
 from guidance.paths import NotePath
 from guidance.problems import Problem
@@ -54,7 +55,7 @@ def entries(document: front_matter.Document, key: str) -> tuple[str, ...]:
     return tuple(filter(None, (entry.strip(" \"'") for entry in found)))
 
 
-def _problems(where: NotePath, error: front_matter.YamlError | None) -> tuple[Problem, ...]:
+def _problems(where: NotePath, error: YamlError | None) -> tuple[Problem, ...]:
     if error is None:
         return ()
     problem = f"the front matter is not valid YAML ({error.problem}); the body is served"
