@@ -57,7 +57,7 @@ class PalaceCommand(BaseCommand):
         """For work on the whole local palace: the owner, or an agent inside an agent's shell."""
         return access.placeless_actor("cli", agent=bool(access.agent_marker()))
 
-    def actor_in(self, project: str | None) -> Actor:
+    def actor_in(self, project: str | None = None) -> Actor:
         """The same, in this project or else the working directory's."""
         return access.local_actor("cli", agent=bool(access.agent_marker()), project=project or "")
 

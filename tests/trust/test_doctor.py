@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.support import make_repository
 from tests.trust.support import findings, sql
 
 
@@ -83,3 +84,13 @@ def test_with_a_token_it_checks_the_teams_server(new_palace):
         assert "accepts the token" in findings(laptop, "ok", env={"PALACE_TOKEN": token})["server"]
         assert "server" in findings(laptop, env={"PALACE_TOKEN": "wrong"})
     assert not laptop.home.exists()
+
+
+def test_an_agents_shell_hears_of_no_other_projects_notes(installation, tmp_path):
+    installation.run("vault")
+    note = installation.home / "vault/projects/bank/instructions/coding.md"
+    note.parent.mkdir(parents=True)
+    note.write_text("---\ntitle: a: b\n---\nLog every transfer.")
+    options = {"cwd": make_repository(tmp_path / "shop"), "check": False}
+    assert "projects/bank" in installation.run("doctor", **options).stdout
+    assert "projects/bank" not in installation.run("doctor", env={"CLAUDECODE": "1"}, **options).stdout

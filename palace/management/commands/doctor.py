@@ -18,9 +18,9 @@ class Command(PalaceCommand):
         from palace import doctor, indexing
 
         if options["reindex"]:
-            indexing.rebuild(self.actor())
+            indexing.rebuild(self.actor_in())
         team = bool(settings.PALACE_TOKEN)
-        findings = list(doctor.examine_team(self.access) if team else doctor.examine_local(self.actor))
+        findings = list(doctor.examine_team(self.access) if team else doctor.examine_local(self.actor_in))
         healthy = all(finding.status != "problem" for finding in findings)
         self.report({"ok": healthy, "checks": [finding._asdict() for finding in findings]}, options)
         if not healthy:
