@@ -35,7 +35,7 @@ def apply(text: str, edit: Edit) -> str:
     else:
         body = _edit_body(Outline(body), edit, content, newline)
     head = _with_fields(
-        head, edit.fields if edit.mode == "replace" or not text else _added(head, edit), newline
+        head, edit.fields if edit.mode == "replace" or not text else _added(head, body, edit), newline
     )
     if body and head.removeprefix(reader.BOM) and not head.endswith("\n"):
         head += newline
@@ -53,7 +53,8 @@ def touched(text: str, edit: Edit) -> str:
     outline = Outline(reader.split(text)[1])
     if edit.mode == "replace_part":
         span = outline.part(edit.section)
-        return outline.text(span) if span else ""
+        globs = reader.entries(front_matter.read(text), "paths") if "paths" in edit.fields else ()
+        return "\n".join([*globs, outline.text(span) if span else ""])
     return outline.text(outline.section(outline.heading(edit.section)))
 
 
@@ -158,8 +159,16 @@ def _check_structure(outline: Outline, span: Span, block: str, body: str) -> Non
         raise Invalid("content", "at that place it would change the note's other headings; use mode=replace")
 
 
-def _added(head: str, edit: Edit) -> Fields:
-    """An edit of one part of a note may add tags, but does not rename the note."""
+def _added(head: str, body: str, edit: Edit) -> Fields:
+    """An edit of one part of a note may add tags, but does not rename the note.
+
+    An imported file sets the note's globs, and its description too if the note holds nothing else.
+    """
+    if edit.mode == "replace_part":
+        outline = Outline(body)
+        span = outline.part(edit.section)
+        is_alone = span is not None and outline.text(span) == markdown.trimmed(body)
+        return {key: value for key, value in edit.fields.items() if is_alone or key == "paths"}
     held = reader.entries(front_matter.read(head), "tags")
     new = [tag for tag in edit.fields.get("tags", ()) if tag not in held]
     return {"tags": [*held, *new]} if new else {}

@@ -116,3 +116,17 @@ def test_the_project_is_that_of_the_files(shop, tmp_path):
     other.git("remote", "set-url", "origin", "https://example.org/acme/blog.git")
     other.write("AGENTS.md", "Write well.")
     assert shop.take(path=other.root).item("AGENTS.md")["note"] == "projects/blog/instructions/coding.md"
+
+
+@pytest.mark.parametrize("text", ["No any.", "No any, ever."])
+def test_a_rule_follows_its_changed_globs_and_description(shop, text):
+    shop.write(".cursor/rules/types.mdc", "---\nglobs: web/**\ndescription: Web\n---\nNo any.")
+    shop.take("--approve")
+    shop.write(".cursor/rules/types.mdc", f"---\nglobs: api/**\ndescription: API\n---\n{text}")
+
+    assert shop.take("--approve").item("types.mdc")["outcome"] == "approved"
+
+    assert text in brief(shop, "api/a.ts")
+    assert text not in brief(shop, "web/a.ts")
+    assert "API" in [note.get("description") for note in call(shop.agent, "list_guidance")["notes"]]
+    assert shop.take("--approve").item("types.mdc")["outcome"] == "unchanged"
