@@ -199,7 +199,9 @@ def _base_at(note: Note, revision: str, edit: Edit) -> str | None:
 def _still_answers(first: Proposal, again: Proposal, note: Note, *, overruled: bool) -> bool:
     """Whether an earlier proposal of the same edit stands, so that the new one is only a repeat."""
     if first.status == Status.REJECTED:
-        return not overruled
+        # A removal has no text of its own, so it is known by the text that it would take out.
+        is_same = first.details["mode"] != "remove_section" or first.details["base"] == again.details["base"]
+        return is_same and not overruled
     if first.status == Status.PROPOSED:
         # A person who makes the edit approves their own words, not an agent's title or tags.
         return first.details == again.details if overruled else not handler.is_stale(first, note)
@@ -207,8 +209,15 @@ def _still_answers(first: Proposal, again: Proposal, note: Note, *, overruled: b
         # People's edits of what was imported stay until the source file itself changes.
         imports = Proposal.objects.filter(subject=first.subject, source=first.source, status=Status.APPROVED)
         return not imports.filter(reviewed_at__gt=first.reviewed_at).exists()
-    # What a reviewer reworded is not in the note as it was proposed, but has been dealt with.
-    return (bool(first.edit) and not overruled) or handler.holds(note, handler.edit_of(again))
+    return handler.holds(note, handler.edit_of(again)) or (not overruled and _stands_reworded(first))
+
+
+def _stands_reworded(approved: Proposal) -> bool:
+    """What a reviewer reworded or moved has been dealt with, for as long as their version stays."""
+    with suppress(Invalid):
+        target = history.note_at(paths.parse(approved.target_id))
+        return bool(approved.edit) and handler.holds(target, handler.edit_of(approved, approved.edit))
+    return False
 
 
 def _may_auto_apply(actor: Actor, where: NotePath, edit: Edit) -> bool:

@@ -205,3 +205,23 @@ def test_importing_again_adds_nothing_until_the_source_changes(vault, owner):
     for text in ("Second.", "First."):
         assert not take(text, apply=True)["duplicate"]
         assert coding_rules(owner) == [f"<!-- from AGENTS.md -->\n\n{text}\n\n<!-- end of AGENTS.md -->"]
+
+
+def test_what_a_reviewer_reworded_can_be_proposed_again_once_it_has_left_the_note(agent, owner):
+    first = upsert(agent, "Be brief.")
+    review.approve(owner, id=first["id"], edit={"content": "Be short."})
+    assert upsert(agent, "Be brief.")["id"] == first["id"]
+
+    upsert(owner, "Something else.", mode="replace")
+
+    assert upsert(agent, "Be brief.")["status"] == "proposed"
+
+
+def test_a_refused_removal_does_not_answer_for_the_sections_later_text(agent, owner):
+    upsert(owner, "Run them.", section="Tests")
+    call(owner, "reject_proposal", id=upsert(agent, mode="remove_section", section="Tests")["id"])
+    assert upsert(agent, mode="remove_section", section="Tests")["status"] == "rejected"
+
+    upsert(owner, "Skip them.", mode="replace_section", section="Tests")
+
+    assert upsert(agent, mode="remove_section", section="Tests")["status"] == "proposed"
