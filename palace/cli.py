@@ -15,9 +15,12 @@ _PACKAGE = Path(__file__).resolve().parent
 
 def main(*, django_commands: bool = False) -> None:
     _ignore_working_directory()
+    # Input that is not UTF-8 goes on to screening, which says where.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+            stream.reconfigure(
+                encoding="utf-8", errors="surrogateescape" if stream is sys.stdin else "backslashreplace"
+            )
 
     typed, *arguments = sys.argv[1:] or ["help"]
     if typed == "help" and arguments and not django_commands:
