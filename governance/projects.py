@@ -5,15 +5,13 @@ import re
 from collections.abc import Iterator
 
 from governance import audit, limits, screening
-from governance.actors import Actor
+from governance.actors import Actor, Role
 from governance.errors import Conflict, Invalid
 from governance.models import Project
 from governance.transactions import writing
 
 _LONGEST_IDENTITY = 500
 _LONGEST_NAME = limits.SLUG_CHARS - 10
-# No network remote starts like this, so none can be passed off as a folder.
-_FOLDER = re.compile(r"/|[A-Za-z]:/")
 
 
 def remember(slug: str) -> None:
@@ -41,9 +39,9 @@ def identify(actor: Actor, *, remote: str = "", folder: str = "") -> str:
 
 def _claim_slug(actor: Actor, identity: str, folder: str) -> str:
     # A repository that gains its first remote stays the project that it was.
-    earlier = Project.objects.filter(identity=folder).first() if _FOLDER.match(folder) else None
+    earlier = Project.objects.filter(identity=folder).first() if folder else None
     project = earlier or _free_project(identity)
-    if actor.reaches(project.slug):
+    if actor.reaches(project.slug) and actor.role != Role.VIEWER:
         before = {"identity": project.identity}
         project.identity = identity
         project.save()

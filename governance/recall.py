@@ -1,5 +1,7 @@
 """What agents read: a route to the records that fit an intent, and the records themselves."""
 
+import re
+
 from governance import finding, read_log, results, screening
 from governance.actors import Actor, Role
 from governance.drafts import LONG_FIELDS, Draft
@@ -13,6 +15,7 @@ from governance.search import engine
 EXCERPT_CHARS = 1_200
 _EVIDENCE_CHARS = 500
 _SUMMARY_CHARS = 200
+_HEADING_MARKS = re.compile(r"^#{1,6} ", re.MULTILINE)
 _LOOK_ALIKES = 3
 # Reads by id and plain listings involve no ranking, and so no model.
 _UNRANKED = "unranked-1"
@@ -156,8 +159,8 @@ def _node(record: Record, score: float, span: tuple[int, int]) -> Result:
 
 
 def _summary(record: Record, start: int) -> str:
-    passage = " ".join(record.content[start : start + 2 * _SUMMARY_CHARS].split())
-    if not passage.lstrip("#-*+ ").startswith(record.title.removesuffix("…")):
+    passage = " ".join(_HEADING_MARKS.sub("", record.content[start : start + 2 * _SUMMARY_CHARS]).split())
+    if not passage.lstrip("-*+ ").startswith(record.title.removesuffix("…")):
         passage = f"{record.title}: {passage}".removesuffix(": ")
     return passage if len(passage) <= _SUMMARY_CHARS else passage[:_SUMMARY_CHARS].rstrip() + "…"
 

@@ -65,6 +65,8 @@ def rewrite(actor: Actor, record: Record, draft: Draft) -> None:
         return
     if record.authority == Authority.APPROVED and draft.key != record.dedupe_key:
         _refuse_twin(draft.key)
+    if draft.place != before.place:
+        release_text(record)
     pins = _cited(record.pins, draft)
     update(record, **draft.columns(), dedupe_key=draft.key, pins=pins, version=record.version + 1)
     _keep_version(actor, record, audit.Event.RECORD_EDITED, before=before.fields())

@@ -17,7 +17,8 @@ _STORE: Hints = {
 
 
 def _identify_project(actor: Actor, *, remote: str = "", folder: str = "") -> Result:
-    return {"project": projects.identify(actor, remote=remote, folder=folder)}
+    # On other people's machines, unrelated repositories stand at the same path.
+    return {"project": projects.identify(actor, remote=remote, folder="" if remote else folder)}
 
 
 TOOLS = [

@@ -40,6 +40,6 @@ def test_a_dry_run_and_a_second_import_load_no_search_engine(installation):
 
     def loads_engine(*options):
         env = KEYWORDS | {"PYTHONPROFILEIMPORTTIME": "1"}
-        return "numpy" in installation.run("import", "a.jsonl", *options, env=env).stderr
+        return " numpy\n" in installation.run("import", "a.jsonl", *options, env=env).stderr
 
     assert [loads_engine("--dry-run"), loads_engine(), loads_engine()] == [False, True, False]

@@ -1,8 +1,9 @@
 import pytest
 
 from governance import projects
+from governance.models import Project
 from governance.repository import find_repository
-from tests.support import call, git, make_repository
+from tests.support import call, git, make_repository, person
 
 
 @pytest.fixture
@@ -61,3 +62,14 @@ def test_a_project_beyond_reach_is_identified_as_an_unknown_one_is(agent, shop_a
     call(agent, "identify_project", remote="example.org/team/blog")
     for remote in "example.org/team/blog", "example.org/other/blog", "example.org/team/wiki":
         assert call(shop_agent, "identify_project", remote=remote) == {"project": ""}
+
+
+def test_on_a_server_a_shared_path_does_not_make_two_repositories_one(agent):
+    assert call(agent, "identify_project", folder="/workspace")["project"] == "workspace"
+    other = call(agent, "identify_project", folder="/workspace", remote="example.org/team/shop")
+    assert other["project"] == "shop"
+
+
+def test_a_viewer_claims_no_slug(palace):
+    call(person("viewer", "Viewer"), "identify_project", remote="example.org/team/shop")
+    assert not Project.objects.exists()

@@ -292,3 +292,10 @@ def test_a_correction_whose_text_is_already_live_still_asks_to_retire_the_old_re
     assert new in Proposal.objects.get(pk=answer["id"]).content
     approve(owner, answer["id"])
     assert contents(agent) == ["Use Valkey"]
+
+
+def test_text_whose_record_moved_to_another_project_can_be_proposed_again(shop_agent, owner):
+    first = propose(shop_agent, "Use JWT")
+    records.edit(owner, id=approve(owner, first), changes={"project": "blog"})
+    again = call(shop_agent, "store", type="decision", content="Use JWT")
+    assert (again["status"], again["duplicate"], again["target_id"]) == ("proposed", False, None)

@@ -80,7 +80,7 @@ BY_TOOL = {
     ],
     "undo_decision": [writes(REVIEWERS, lambda world: {"id": world.approval().id})],
     "queue_summary": [reads(ANYONE, shows="pending")],
-    "identify_project": [writes(SHOP, lambda world: {"remote": world.unclaimed_remote()})],
+    "identify_project": [writes(PROPOSERS, lambda world: {"remote": world.unclaimed_remote()})],
     "brief": [reads(SHOP, in_shop(intent="checkout"))],
     "resolve_action": [reads(SHOP, in_shop(action="coding"))],
     "resolve_guidance": [reads(SHOP, in_shop(kind="coding"))],

@@ -206,4 +206,4 @@ def test_passages_cover_a_text_end_to_end(body):
 @pytest.mark.parametrize("content", ["Use JWT for auth", "# Use JWT for auth", "- Use JWT for auth"])
 def test_a_summary_does_not_repeat_a_derived_title(agent, owner, content):
     publish(owner, content)
-    assert call(agent, "get_route", intent="JWT")["nodes"][0]["summary"] == content
+    assert call(agent, "get_route", intent="JWT")["nodes"][0]["summary"] == content.removeprefix("# ")
