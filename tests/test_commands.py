@@ -1,12 +1,14 @@
 import re
 import sqlite3
 import stat
+import subprocess
 from contextlib import closing
 
 import httpx2
 import pytest
 
 from palace.cli import command_names
+from tests.installation import PROGRAM
 from tests.support import make_repository
 
 DECISION = ("--type", "decision", "--content")
@@ -87,3 +89,13 @@ def test_the_first_run_is_private_and_its_link_signs_the_owner_in_once(installat
         httpx2.get(f"{server.url}/healthz", timeout=60)
         server.terminate()
         assert "sign-in" not in server.stdout.read()
+
+
+def test_a_reader_that_stops_early_gets_no_complaint(installation):
+    piped = f"{PROGRAM} list-actions | true"
+    assert (
+        subprocess.run(
+            piped, shell=True, env=installation.env, cwd=installation.cwd, capture_output=True
+        ).stderr
+        == b""
+    )

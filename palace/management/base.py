@@ -1,6 +1,7 @@
 """What Palace's commands share: their errors, their authority, and options read from a tool."""
 
 import argparse
+import os
 import sys
 from typing import Any
 
@@ -46,6 +47,10 @@ class PalaceCommand(BaseCommand):
         try:
             with tools.database_errors():
                 self.run(options)
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would complain again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
         except (PalaceError, OSError) as error:
             sys.exit(reveal(f"palace: {error}"))
         except KeyboardInterrupt:
