@@ -130,5 +130,5 @@ def test_what_cannot_be_served_is_explained(team):
     def refusal(*options, **env):
         return team.installation.run("serve", *options, env=env, check=False).stderr
 
-    assert "Choose another --host or --port" in refusal("--port", urlsplit(team.url).port)
+    assert "is in use" in refusal("--port", urlsplit(team.url).port)
     assert "PALACE_URL must be a scheme and a host" in refusal(PALACE_URL="palace.example.com")
