@@ -76,33 +76,10 @@ def actor_of(request: HttpRequest) -> Actor:
     return cast(Actor, request.META["palace.actor"])
 
 
-def holds(actor: Actor, role: Role | None) -> bool:
+def holds(actor: Actor, role: Role) -> bool:
     """What takes an admin touches every project, so it takes one who is not confined to some."""
-    return role is not None and actor.role >= role and (role < Role.ADMIN or actor.projects is None)
+    return actor.role >= role and (role < Role.ADMIN or actor.projects is None)
 
 
 def render_page(request: HttpRequest, template: str, /, *, status: int = 200, **context: Any) -> HttpResponse:
     return render(request, template, {**admin.site.each_context(request), **context}, status=status)
-
-
-class RolePermissions:
-    """For a ModelAdmin: Palace's roles take the place of Django's permissions for each model."""
-
-    view_role: Role = Role.VIEWER
-    add_role: Role | None = None
-    change_role: Role | None = None
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return self.has_view_permission(request)
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return holds(actor_of(request), self.view_role)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return holds(actor_of(request), self.add_role)
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return holds(actor_of(request), self.change_role)
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False

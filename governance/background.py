@@ -1,12 +1,13 @@
-"""Work that a person should not wait for, such as embedding."""
+"""Work that a person should not wait for, such as embedding, or a server's upkeep."""
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import TypeVar
 
-from django.db import connection
+from django.db import close_old_connections, connection
 
 Value = TypeVar("Value")
 
@@ -30,3 +31,23 @@ def start(work: Callable[[], Value]) -> Future[Value | None]:
 
     threading.Thread(target=run, name=THREAD_NAME, daemon=True).start()
     return future
+
+
+@contextmanager
+def repeating(work: Callable[[], None], *, seconds: float) -> Iterator[None]:
+    """Do the work in another thread at this interval, until the block ends."""
+    stopped = threading.Event()
+
+    def run() -> None:
+        while not stopped.wait(seconds):
+            close_old_connections()
+            work()
+        connection.close()
+
+    thread = threading.Thread(target=run, name=work.__name__, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import Error, close_old_connections, connection
+from django.db import Error, connection
 from django.utils import timezone
 
+from governance import background
 from governance.actors import Actor
 from governance.models import AuditEntry, Usage
 from governance.secret_scan import redact
@@ -65,22 +66,12 @@ def flush() -> None:
 @contextmanager
 def flushing_in_background() -> Iterator[None]:
     """For a server: flush twice a second, and once more on the way out."""
-    stopped = threading.Event()
-
-    def keep_flushing() -> None:
-        while not stopped.wait(FLUSH_SECONDS):
-            flush()
-            close_old_connections()
-        flush()
-        connection.close()
-
-    thread = threading.Thread(target=keep_flushing, name="read-log", daemon=True)
-    thread.start()
     try:
-        yield
+        with background.repeating(flush, seconds=FLUSH_SECONDS):
+            yield
     finally:
-        stopped.set()
-        thread.join()
+        # A server leaves this block on its event loop, where Django refuses to query.
+        background.start(flush).result()
 
 
 def _count_usage(entries: Sequence[AuditEntry]) -> None:
