@@ -5,11 +5,11 @@ No answer depends on this: a search embeds, or waits for, whatever it still lack
 
 import logging
 import threading
-import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.db.models import Q
 
 from governance.models import Authority, Record
@@ -25,10 +25,16 @@ EVERY_SECONDS = 1
 logger = logging.getLogger(__name__)
 
 
-def start(project: str | None = None) -> None:
+@contextmanager
+def following(project: str | None = None) -> Iterator[None]:
     """For that project and palace scope, or else for everything. It never keeps the process from ending."""
     scope = Q() if project is None else Q(project__in=["", project])
-    threading.Thread(target=_Follower(scope).run, name="embed-ahead", daemon=True).start()
+    stopped = threading.Event()
+    threading.Thread(target=_Follower(scope).run, args=[stopped], name="embed-ahead", daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()
 
 
 class _Follower:
@@ -38,20 +44,21 @@ class _Follower:
         self._stamp = ""
         self._notes: set[shelves.Entry] = set()
 
-    def run(self) -> None:
-        time.sleep(FIRST_AFTER_SECONDS)
-        engine.current()
+    def run(self, stopped: threading.Event) -> None:
+        stopped.wait(FIRST_AFTER_SECONDS)
         failing = False
-        while True:
+        while not stopped.is_set():
             try:
+                engine.current()
                 self._look()
                 failing = False
             except Exception as error:
-                if not failing and threading.main_thread().is_alive():
+                if not failing and not stopped.is_set():
                     logger.warning("New text could not be embedded ahead of its first search: %s", error)
                 failing = True
                 close_old_connections()
-            time.sleep(EVERY_SECONDS)
+            stopped.wait(EVERY_SECONDS)
+        connection.close()
 
     def _look(self) -> None:
         change, stamp = latest_change(), binding.current().stamp

@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 from mcp.server.stdio import stdio_server
 
@@ -17,14 +18,15 @@ from palace.mcp_server import build_server
 
 
 def serve(palace: Access) -> None:
+    upkeep = ExitStack()
     if isinstance(palace, Local):
         engine.warm_up()
-        embedding_ahead.start(palace.project)
+        upkeep.enter_context(embedding_ahead.following(palace.project))
     # What is loaded by now stays for good, so later collections need not look at it.
     gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=_log_reads_and_exit).start())
     # One worker means one database connection, and calls that take effect in the order they were sent.
-    with ThreadPoolExecutor(max_workers=1) as worker:
+    with upkeep, ThreadPoolExecutor(max_workers=1) as worker:
         asyncio.run(_serve(palace, worker))
 
 

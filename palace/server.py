@@ -53,12 +53,16 @@ class Server:
     @asynccontextmanager
     async def _running(self, _: object) -> AsyncIterator[None]:
         engine.warm_up()
-        embedding_ahead.start()
         import_module(settings.ROOT_URLCONF)
         # What is loaded by now stays for good, so later collections need not look at it.
         gc.freeze()
         # On the way out, calls in progress finish, and then their reads are logged.
-        with read_log.flushing_in_background(), vault_watch.watching(), self.django.executor:
+        with (
+            read_log.flushing_in_background(),
+            vault_watch.watching(),
+            embedding_ahead.following(),
+            self.django.executor,
+        ):
             async with self.mcp.transport.run():
                 yield
 

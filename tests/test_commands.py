@@ -1,8 +1,6 @@
 import re
-import sqlite3
 import stat
 import subprocess
-from contextlib import closing
 
 import httpx2
 import pytest
@@ -70,8 +68,10 @@ def test_a_piped_table_keeps_each_row_on_one_line(installation):
 
 def test_a_command_for_the_whole_palace_makes_no_project_of_its_folder(installation, tmp_path):
     installation.run("login", cwd=make_repository(tmp_path / "checkout"))
-    with closing(sqlite3.connect(installation.home / "palace.sqlite3")) as database:
-        assert database.execute("SELECT slug FROM governance_project").fetchall() == []
+    # Had the first become a project, its namesake would need another slug.
+    namesake = make_repository(tmp_path / "other" / "checkout")
+    installation.run("propose", *DECISION, "Use JWT", cwd=namesake, env={"PALACE_MODEL": "none"})
+    assert installation.json("proposals")["proposals"][0]["project"] == "checkout"
 
 
 def test_the_first_run_is_private_and_its_link_signs_the_owner_in_once(installation):
@@ -93,9 +93,5 @@ def test_the_first_run_is_private_and_its_link_signs_the_owner_in_once(installat
 
 def test_a_reader_that_stops_early_gets_no_complaint(installation):
     piped = f"{PROGRAM} list-actions | true"
-    assert (
-        subprocess.run(
-            piped, shell=True, env=installation.env, cwd=installation.cwd, capture_output=True
-        ).stderr
-        == b""
-    )
+    done = subprocess.run(piped, shell=True, env=installation.env, cwd=installation.cwd, capture_output=True)
+    assert done.stderr == b""
