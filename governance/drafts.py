@@ -11,6 +11,7 @@ from typing import Any, Required, Self, TypedDict, cast
 from governance import limits, screening
 from governance.actors import Actor
 from governance.errors import Invalid
+from governance.line_ends import plain_line_ends
 from governance.models import Knowledge, Operation, RecordType, Scope
 from governance.scopes import Place, place_for
 from governance.search.text import Text
@@ -132,7 +133,7 @@ class Draft:
 def dedupe_key(
     type: str, place: Place, content: str, *, operation: str = Operation.CREATE, target: str = ""
 ) -> str:
-    normal = unicodedata.normalize("NFC", content).replace("\r\n", "\n").replace("\r", "\n").strip()
+    normal = plain_line_ends(unicodedata.normalize("NFC", content)).strip()
     return hashlib.sha256(json.dumps([type, *place, operation, target, normal]).encode()).hexdigest()
 
 

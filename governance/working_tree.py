@@ -7,6 +7,7 @@ from pathlib import Path
 
 from governance.errors import PalaceError
 from governance.files import replacing
+from governance.line_ends import plain_line_ends
 
 # Other people's files, which may well hold rules and decisions of their own.
 FOREIGN_FOLDERS = frozenset(
@@ -85,7 +86,7 @@ def read_as_saved(root: Path, path: Path, limit: int) -> str:
 def read_text(root: Path, path: Path, limit: int) -> str:
     """With no byte order mark, and LF for line ends."""
     text = read_as_saved(root, path, limit).removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return plain_line_ends(text)
 
 
 def write(path: Path, pieces: Iterable[str]) -> None:

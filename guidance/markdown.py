@@ -5,6 +5,8 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from governance.line_ends import plain_line_ends
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -33,7 +35,7 @@ def line_end(text: str) -> str:
 
 
 def with_line_ends(text: str, newline: str = "\n") -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", newline)
+    return plain_line_ends(text).replace("\n", newline)
 
 
 def trimmed(text: str) -> str:

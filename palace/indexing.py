@@ -38,7 +38,7 @@ def uncached_texts(records: QuerySet[Record]) -> Iterator[Text]:
 
 
 def sample_is_right(actor: Actor) -> bool:
-    """Ids are random, so the first few are a fair sample."""
+    """Ids are hashes, so the first few are a fair sample."""
     current = engine.current()
     texts = [Draft.of(record).text for record in _live(actor).order_by("id")[:_SAMPLE]]
     cached = cache.read_features([text.digest for text in texts], current)

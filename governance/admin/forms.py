@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from governance import limits
 from governance.actors import Actor
 from governance.errors import Conflict, Invalid
+from governance.line_ends import plain_line_ends
 from governance.models import Project
 
 ROWS_PER_PAGE = 50
@@ -23,7 +24,7 @@ class TextArea(forms.CharField):
         super().__init__(widget=forms.Textarea({"rows": rows, "dir": "auto"}), strip=False, **options)
 
     def to_python(self, value: Any) -> str:
-        return (value or "").replace("\r\n", "\n").replace("\r", "\n")
+        return plain_line_ends(value or "")
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return self.to_python(initial) != self.to_python(data)
